@@ -1,0 +1,59 @@
+"""A plan as bytes, to be opened again whatever the engine and catalog have become."""
+
+import hashlib
+import io
+import zipfile
+
+import polars as pl
+
+from planner.bom import BomLine
+from planner.catalog.catalog import Catalog
+from planner.design.model import Design
+from planner.frozen import Frozen
+from planner.pipeline import ENGINE_VERSION
+from planner.plan import Plan
+from planner.summary import Summary
+
+# Raise this with any change to the tables or to `_Record`, and teach `unpack` the older form.
+SCHEMA_VERSION = 1
+
+_TABLES = ("devices", "racks", "links", "cages", "cables")
+
+
+class _Record(Frozen):
+    schema_version: int
+    design: Design
+    catalog: Catalog
+    bom: tuple[BomLine, ...]
+    summary: Summary
+
+
+def plan_key(design: Design, catalog: Catalog) -> str:
+    """Equal for two designs exactly when they must have the same plan."""
+    planned_part = design.model_dump_json(exclude={"workloads"})
+    return hashlib.sha256(f"{ENGINE_VERSION} {catalog.digest} {planned_part}".encode()).hexdigest()
+
+
+def pack(plan: Plan) -> bytes:
+    record = _Record(
+        schema_version=SCHEMA_VERSION,
+        design=plan.design,
+        catalog=plan.catalog,
+        bom=plan.bom,
+        summary=plan.summary,
+    )
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("plan.json", record.model_dump_json(), zipfile.ZIP_DEFLATED)
+        for name in _TABLES:
+            parquet = io.BytesIO()
+            getattr(plan, name).write_parquet(parquet)
+            archive.writestr(f"{name}.parquet", parquet.getvalue())
+    return content.getvalue()
+
+
+def unpack(content: bytes) -> Plan:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        record = _Record.model_validate_json(archive.read("plan.json"))
+        tables = {name: pl.read_parquet(archive.read(f"{name}.parquet")) for name in _TABLES}
+    return Plan(record.design, record.catalog, bom=record.bom, summary=record.summary, **tables)

@@ -1,0 +1,119 @@
+"""A whole first design from a few answers, and first settings for whatever is added to one."""
+
+import math
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from planner import limits
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import Platform, Protocol
+from planner.design.model import FORMAT, Cooling, Design, NetworkRole
+from planner.design.validation import parse_design
+from planner.design.values import Name, Numeric, PartId, RackKw
+from planner.errors import DesignError, refusal, suggestion
+from planner.fabric.attachment import PROTOCOL_NAMES, port_use
+from planner.fabric.networks import size_networks
+from planner.facility.cooling import RACK_LIMIT_KW
+from planner.frozen import Frozen
+
+_INFINIBAND_SWITCH_BY_GBPS = {200: "qm8700", 400: "qm9700", 800: "q3400"}
+_ETHERNET_SWITCH = "sn5610"
+# Its 50G lanes suit NICs that cannot run the other's 100G lanes.
+_SLOW_LANE_ETHERNET_SWITCH = "sn4700"
+_MANAGEMENT_SWITCH = "sn2201"
+_LEAST_UPLINK_GBPS = 400
+_TENSOR_BYTES = 8_000_000_000
+
+
+class Brief(Frozen):
+    name: Name
+    gpus: Annotated[int, Field(ge=1, le=limits.MAX_GPUS), Numeric]
+    platform: PartId
+    protocol: Protocol
+    rack_power_kw: RackKw
+
+
+def gpu_platforms(catalog: Catalog) -> dict[str, Platform]:
+    return {key: platform for key, platform in catalog.platforms.items() if platform.gpus}
+
+
+def first_workload(name: str, pool_name: str) -> dict[str, Any]:
+    return {"name": name, "kind": "all-reduce", "pool": pool_name, "bytes": _TENSOR_BYTES}
+
+
+def first_network_settings(
+    role: NetworkRole, platform: Platform, protocol: Protocol = "ethernet"
+) -> dict[str, Any]:
+    """A switch, and whatever else it takes, to join nodes of this platform."""
+    if role == "management":
+        return {"switch": _MANAGEMENT_SWITCH}
+    use = port_use(platform, role)
+    ports = next((p for p in platform.ports if p.use == use and protocol in p.protocols), None)
+    if ports and protocol == "infiniband":
+        return {"switch": _INFINIBAND_SWITCH_BY_GBPS[ports.gbps]}
+    has_slow_lanes = ports and ports.lane_gbps == 50
+    settings: dict[str, Any] = {
+        "switch": _SLOW_LANE_ETHERNET_SWITCH if has_slow_lanes else _ETHERNET_SWITCH
+    }
+    if ports and ports.gbps < _LEAST_UPLINK_GBPS:
+        settings["uplink_gbps"] = _LEAST_UPLINK_GBPS
+    if role in ("frontend", "storage"):
+        settings["min_spines"] = 2
+    return settings
+
+
+def design_from_brief(brief: Brief, catalog: Catalog) -> Design:
+    """Enough whole servers for the GPUs, on backend, frontend and management networks.
+
+    A refusal names a field of the brief.
+    """
+    platform = _platform(brief, catalog)
+    protocols: dict[NetworkRole, Protocol] = {
+        "backend": brief.protocol,
+        "frontend": "ethernet",
+        "management": "ethernet",
+    }
+    count = math.ceil(brief.gpus / platform.gpus)
+    document = {
+        "format": FORMAT,
+        "name": brief.name,
+        "site": {"rack_power_kw": brief.rack_power_kw, "cooling": _cooling(brief, platform)},
+        "pools": [{"name": "gpu", "role": "training", "platform": platform.id, "count": count}],
+        "networks": [
+            {"name": role, "role": role, "pools": ["gpu"]}
+            | first_network_settings(role, platform, protocol)
+            for role, protocol in protocols.items()
+        ],
+        "workloads": [first_workload("all-reduce", "gpu")],
+    }
+    try:
+        design = parse_design(document)
+        size_networks(design, catalog)
+    except DesignError as error:
+        message = f"That is too many for a first design. {error.problems[0].message}"
+        raise refusal("gpus", message) from None
+    return design
+
+
+def _platform(brief: Brief, catalog: Catalog) -> Platform:
+    platforms = gpu_platforms(catalog)
+    if brief.platform not in platforms:
+        raise refusal("platform", f"Not a GPU platform. {suggestion(brief.platform, platforms)}")
+    platform = platforms[brief.platform]
+    if not any(p.use == "backend" and brief.protocol in p.protocols for p in platform.ports):
+        raise refusal(
+            "protocol",
+            f"{platform.name} has no {PROTOCOL_NAMES[brief.protocol]} ports. "
+            "Choose the other kind of network, or another platform.",
+        )
+    return platform
+
+
+def _cooling(brief: Brief, platform: Platform) -> Cooling:
+    """The simplest cooling that copes with a full rack."""
+    if platform.liquid_fraction:
+        return "liquid"
+    servers = min(brief.rack_power_kw // platform.max_kw, platform.max_per_rack or math.inf)
+    enough = (kind for kind, kw in RACK_LIMIT_KW.items() if kw >= servers * platform.max_kw)
+    return next(enough, "liquid")

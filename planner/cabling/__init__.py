@@ -1,0 +1,1 @@
+"""Modules and cables for the wired links."""

@@ -1,0 +1,103 @@
+"""Links that are cabled together, and the cages and cables that they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from planner.arrays import Floats, Ints, Mask, group_max, varies_within_group
+from planner.catalog.media import Medium
+from planner.design.model import Site
+from planner.fabric.banks import Ends, LinkSet
+from planner.floor.rows import Floor, route_m
+
+# More than any device has cages, or any cage has links.
+_CAGE_STRIDE = 4096
+_SLOT_STRIDE = 16
+
+
+@dataclass(frozen=True)
+class Side:
+    """One end of every link in a batch. Cages are numbered from 0 within the side."""
+
+    device: Ints
+    slot: Ints
+    cage: Ints
+    first_link_of_cage: Ints
+    # The part of its cage's module that each link pays for.
+    share: Floats
+
+    @classmethod
+    def of(cls, ends: Sequence[Ends]) -> "Side":
+        device = np.concatenate([each.device for each in ends])
+        key = device * _CAGE_STRIDE + np.concatenate([each.cage for each in ends])
+        _, first, cage, links = np.unique(
+            key, return_index=True, return_inverse=True, return_counts=True
+        )
+        slot = np.concatenate([each.slot for each in ends])
+        return cls(device, slot, cage, first, 1 / links[cage])
+
+    def plug(self, links_per_plug: int) -> Ints:
+        return self.cage * _SLOT_STRIDE + self.slot // links_per_plug
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """What follows, for each link, from the way a medium puts links on one cable."""
+
+    cable_key: Ints
+    share: Floats
+    # The longest need among the links on its cable.
+    needed_m: Floats
+    # Its cable would have to reach two plugs at one end, or cross its lanes.
+    misaligned: Mask
+    legs_in_other_racks: Mask
+
+
+class Batch:
+    """Link sets of one tier whose `z` cages run in one mode, and so may be shared."""
+
+    def __init__(self, link_sets: Sequence[LinkSet], floor: Floor, site: Site) -> None:
+        self.link_sets = link_sets
+        self.kind = np.repeat(np.arange(len(link_sets)), [len(each.plane) for each in link_sets])
+        self.a = Side.of([each.a for each in link_sets])
+        self.z = Side.of([each.z for each in link_sets])
+        self.route_m = route_m(self.a.device, self.z.device, floor, site)
+        self._needed_m = np.round(self.route_m * (1 + site.slack_percent / 100), 6)
+        self._a_rack = floor.rack_of[self.a.device]
+        self._sharings: dict[tuple[int, int], Sharing] = {}
+        self.group = self._joined_cages()
+
+    def _joined_cages(self) -> Ints:
+        """Both links of a twin module use its fibre type, and so do their far ends' other links."""
+        a_cages = len(self.a.first_link_of_cage)
+        size = a_cages + len(self.z.first_link_of_cage)
+        joins = (np.ones(len(self.kind)), (self.a.cage, a_cages + self.z.cage))
+        _, labels = connected_components(coo_array(joins, shape=(size, size)), directed=False)
+        return labels[self.a.cage].astype(np.int64)
+
+    def sharing(self, medium: Medium) -> Sharing:
+        key = (medium.a_links_per_plug, medium.z_links_per_plug)
+        if key not in self._sharings:
+            self._sharings[key] = self._share(*key)
+        return self._sharings[key]
+
+    def _share(self, a_links: int, z_links: int) -> Sharing:
+        cable = self.z.plug(z_links)
+        misaligned = np.zeros(len(cable), dtype=np.bool_)
+        if a_links > 1:
+            far_plug = self.a.plug(a_links)
+            misaligned = (
+                varies_within_group(cable, far_plug)
+                | varies_within_group(far_plug, cable)
+                | (self.a.slot % a_links != self.z.slot % z_links)
+            )
+        return Sharing(
+            cable_key=cable,
+            share=1 / np.bincount(cable)[cable],
+            needed_m=group_max(cable, self._needed_m, cable.max() + 1)[cable],
+            misaligned=misaligned,
+            legs_in_other_racks=varies_within_group(cable, self._a_rack),
+        )

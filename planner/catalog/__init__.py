@@ -1,0 +1,1 @@
+"""Parts as data, and which of them work together."""

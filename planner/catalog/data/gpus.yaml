@@ -1,0 +1,123 @@
+# Figures for one GPU. TFLOPS are dense, and scale-up bandwidth is for one direction.
+
+- id: a100-80
+  name: NVIDIA A100 SXM 80GB
+  memory_gb: 80
+  bf16_dense_tflops: 312
+  scale_up_gb_s: 300.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: h100
+  name: NVIDIA H100 SXM
+  memory_gb: 80
+  bf16_dense_tflops: 989
+  scale_up_gb_s: 450.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: h200
+  name: NVIDIA H200 SXM
+  memory_gb: 141
+  bf16_dense_tflops: 989
+  scale_up_gb_s: 450.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: b200
+  name: NVIDIA B200 (HGX/DGX)
+  memory_gb: 180
+  bf16_dense_tflops: 2250
+  scale_up_gb_s: 900.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - https://docs.nvidia.com/dgx/dgxb200-user-guide/introduction-to-dgxb200.html
+
+- id: b300
+  name: NVIDIA B300 (HGX/DGX)
+  memory_gb: 288
+  bf16_dense_tflops: 2250
+  scale_up_gb_s: 900.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: gb200
+  name: NVIDIA Blackwell in GB200
+  memory_gb: 186
+  bf16_dense_tflops: 2500
+  scale_up_gb_s: 900.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: gb300
+  name: NVIDIA Blackwell Ultra in GB300
+  memory_gb: 288
+  bf16_dense_tflops: 2500
+  scale_up_gb_s: 900.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - secondary:superpod-notes
+
+- id: mi300x
+  name: AMD Instinct MI300X
+  memory_gb: 192
+  bf16_dense_tflops: 1307
+  scale_up_gb_s: 448.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - secondary:amd-node-catalog
+
+- id: mi325x
+  name: AMD Instinct MI325X
+  memory_gb: 256
+  bf16_dense_tflops: 1307
+  scale_up_gb_s: 448.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - secondary:amd-node-catalog
+
+- id: mi355x
+  name: AMD Instinct MI355X
+  memory_gb: 288
+  bf16_dense_tflops: 2517
+  scale_up_gb_s: 537.5
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - secondary:amd-node-catalog
+
+- id: gaudi3
+  name: Intel Gaudi 3 OAM
+  memory_gb: 128
+  bf16_dense_tflops: 1677
+  scale_up_gb_s: 525.0
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: l40s
+  name: NVIDIA L40S
+  memory_gb: 48
+  bf16_dense_tflops: 362
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+
+- id: rtx-pro-6000
+  name: NVIDIA RTX PRO 6000 Blackwell Server Edition
+  memory_gb: 96
+  bf16_dense_tflops: 500
+  sources:
+  - github:stas00/ml-engineering/compute/accelerator/README.md
+  - github:stas00/ml-engineering/network/README.md
+  - secondary:rtx-pro-notes
+  estimated: [bf16_dense_tflops]

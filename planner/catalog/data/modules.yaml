@@ -1,0 +1,724 @@
+# Pluggable transceivers. Optical lanes and the connector describe one of a module's connectors.
+# Multimode reach is on OM4. Ids that start with gen- are classes of product, not parts.
+
+- id: nv-800g-2xsr4-finned
+  name: NVIDIA 800G OSFP-finned module, 2 x 400G-VR4, 50 m
+  vendor: NVIDIA
+  part_number: MMA4Z00-NS
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:h200-network-pack
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/networking/display/800GMMA4Z00NS/Overview
+  - https://docs.nvidia.com/networking/display/QM97X0PUB/Interfaces
+  - secondary:linkx-index
+
+- id: nv-800g-2xsr4-flat
+  name: NVIDIA 800G OSFP-flat module, 2 x 400G-VR4, 50 m
+  vendor: NVIDIA
+  part_number: MMA4Z00-NS-FLT
+  cage: OSFP-flat
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:h200-network-pack
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+
+- id: nv-800g-2xdr4-100m-finned
+  name: NVIDIA 800G OSFP-finned module, 2 x 400G-DR4, 100 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NS
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 100
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/networking/display/800gmms4x00ns/specifications
+
+- id: nv-800g-2xdr4-100m-flat
+  name: NVIDIA 800G OSFP-flat module, 2 x 400G-DR4, 100 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NS-FLT
+  cage: OSFP-flat
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 100
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/networking/display/800gmms4x00ns/specifications
+
+- id: nv-800g-2xdr4-finned
+  name: NVIDIA 800G OSFP-finned module, 2 x 400G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NM
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/networking/display/mms4x00nm800g500m/application+overview
+
+- id: nv-800g-2xdr4-flat
+  name: NVIDIA 800G OSFP-flat module, 2 x 400G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NM-FLT
+  cage: OSFP-flat
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/networking/display/mms4x00nm800g500m/application+overview
+
+- id: nv-800g-dr8-mpo16
+  name: NVIDIA 800G OSFP-finned module, 800G-DR8, 500 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NM16
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-16/APC
+  optical_lanes: 8
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 17
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  estimated: [max_w]
+
+- id: nv-800g-2xfr4
+  name: NVIDIA 800G OSFP-finned module, 2 x 400G-FR4, 2,000 m
+  vendor: NVIDIA
+  part_number: MMS4X50-NM
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  max_w: 17
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/mms4x50nm800g2kmpub/application+overview
+  estimated: [max_w]
+
+- id: nv-400g-sr4-osfp
+  name: NVIDIA 400G OSFP-flat module, 400G-VR4, 50 m
+  vendor: NVIDIA
+  part_number: MMA4Z00-NS400
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 9
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:h200-network-pack
+  - https://docs.nvidia.com/networking/display/MMA4Z00NS400T/Connectivity+Scenarios
+
+- id: nv-400g-sr4-qsfp112
+  name: NVIDIA 400G QSFP112 module, 400G-VR4, 50 m
+  vendor: NVIDIA
+  part_number: MMA1Z00-NS400
+  cage: QSFP112
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 9
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+
+- id: nv-400g-dr4-osfp
+  name: NVIDIA 400G OSFP-flat module, 400G-DR4, 100 m
+  vendor: NVIDIA
+  part_number: MMS4X00-NS400
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 100
+  max_w: 9
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/mms4x00ns400/overview
+
+- id: nv-400g-dr4-qsfp112
+  name: NVIDIA 400G QSFP112 module, 400G-DR4, 100 m
+  vendor: NVIDIA
+  part_number: MMS1X00-NS400
+  cage: QSFP112
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 100
+  max_w: 9
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [max_w]
+
+- id: nv-400g-dr4-qsfpdd
+  name: NVIDIA 400G QSFP-DD module, 400G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS1V00-WM
+  cage: QSFP-DD
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 12
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://www.flexoptix.net/en/blog/2018/06/the-400g-overview/
+  estimated: [max_w]
+
+- id: nv-1600g-2xdr4-finned
+  name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS4A00-XM
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 200
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 200
+  fibre: single-mode
+  reach_m: 500
+  max_w: 33.5
+  protocols: [infiniband]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/800g200gpam4list
+  - secondary:mms4a00-notes
+
+- id: nv-1600g-2xdr4-eth-finned
+  name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS4C11
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 200
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 200
+  fibre: single-mode
+  reach_m: 500
+  max_w: 30
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  estimated: [max_w]
+
+- id: nv-1600g-2xfr4-finned
+  name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-FR4, 2,000 m
+  vendor: NVIDIA
+  part_number: MMS4A50
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 200
+  connectors: 2
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 200
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  max_w: 33
+  protocols: [infiniband, ethernet]
+  sources:
+  - secondary:linkx-index
+  estimated: [max_w]
+
+- id: nv-800g-dr4-flat
+  name: NVIDIA 800G OSFP-flat module, 800G-DR4, 500 m
+  vendor: NVIDIA
+  part_number: MMS4A20-XM800
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 200
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 200
+  fibre: single-mode
+  reach_m: 500
+  max_w: 17
+  protocols: [infiniband]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/800g200gpam4list
+  estimated: [max_w]
+
+- id: nv-200g-fr4
+  name: NVIDIA 200G QSFP56 module, 200G-FR4, 2,000 m
+  vendor: NVIDIA
+  part_number: MMS1W50-HM
+  cage: QSFP56
+  electrical_lanes: 4
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  max_w: 6
+  protocols: [infiniband]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [max_w]
+
+- id: nv-100g-sr4
+  name: NVIDIA 100G QSFP28 module, 100G-SR4, 100 m
+  vendor: NVIDIA
+  part_number: MMA1B00-C100D
+  cage: QSFP28
+  electrical_lanes: 4
+  electrical_lane_gbps: 25
+  connectors: 1
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 25
+  fibre: multimode
+  reach_m: 100
+  max_w: 2.5
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [max_w]
+
+- id: nv-100g-dr
+  name: NVIDIA 100G QSFP28 module, 100G-DR, 500 m
+  vendor: NVIDIA
+  part_number: MMS1V70-CM
+  cage: QSFP28
+  electrical_lanes: 4
+  electrical_lane_gbps: 25
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 1
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 4.5
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [max_w]
+
+- id: nv-25g-sr
+  name: NVIDIA 25G SFP28 module, 25G-SR, 100 m
+  vendor: NVIDIA
+  part_number: MMA2P00-AS
+  cage: SFP28
+  electrical_lanes: 1
+  electrical_lane_gbps: 25
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 1
+  optical_lane_gbps: 25
+  fibre: multimode
+  reach_m: 100
+  max_w: 1.0
+  protocols: [ethernet]
+  sources:
+  - secondary:linkx-index
+  estimated: [max_w]
+
+- id: gen-200g-sr4-qsfp56
+  name: 200G QSFP56 module, 200G-SR4, 100 m (generic)
+  cage: QSFP56
+  electrical_lanes: 4
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  max_w: 5
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-400g-sr8-qsfpdd
+  name: 400G QSFP-DD module, 400G-SR8, 100 m (generic)
+  cage: QSFP-DD
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-16/APC
+  optical_lanes: 8
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  max_w: 10
+  protocols: [ethernet]
+  sources:
+  - https://www.tiafotc.org/ieee-802-3-ethernet-standards-update/multimode-standards-update/400gbase-sr8/
+  estimated: [all]
+
+- id: gen-400g-vr4-qsfpdd
+  name: 400G QSFP-DD module, 400G-VR4, 50 m (generic)
+  cage: QSFP-DD
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 9
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-400g-sr4-qsfp112
+  name: 400G QSFP112 module, 400G-SR4, 100 m (generic)
+  cage: QSFP112
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 100
+  max_w: 9
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-400g-dr4-qsfp112
+  name: 400G QSFP112 module, 400G-DR4, 500 m (generic)
+  cage: QSFP112
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 10
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-400g-dr4-osfp-flat
+  name: 400G OSFP-flat module, 400G-DR4, 500 m (generic)
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 10
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-400g-fr4-qsfpdd
+  name: 400G QSFP-DD module, 400G-FR4, 2,000 m (generic)
+  cage: QSFP-DD
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  max_w: 12
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  - https://www.flexoptix.net/en/blog/2018/06/the-400g-overview/
+  estimated: [all]
+
+- id: gen-800g-2xvr4-osfp
+  name: 800G OSFP-finned module, 2 x 400G-VR4, 50 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 50
+  max_w: 15
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-800g-sr8-osfp
+  name: 800G OSFP-finned module, 800G-SR8, 100 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-16/APC
+  optical_lanes: 8
+  optical_lane_gbps: 100
+  fibre: multimode
+  reach_m: 100
+  max_w: 16
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-800g-2xdr4-osfp
+  name: 800G OSFP-finned module, 2 x 400G-DR4, 500 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 16
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-800g-dr8-qsfpdd
+  name: 800G QSFP-DD800 module, 800G-DR8, 500 m (generic)
+  cage: QSFP-DD800
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-16/APC
+  optical_lanes: 8
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 17
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  estimated: [all]
+
+- id: gen-800g-2xfr4-osfp
+  name: 800G OSFP-finned module, 2 x 400G-FR4, 2,000 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  max_w: 16
+  protocols: [ethernet]
+  sources:
+  - secondary:polarity-reference
+  - secondary:interconnect-sheet
+  estimated: [all]
+
+- id: gen-800g-2xdr4-lpo
+  name: 800G OSFP-finned module, 2 x 400G-DR4 linear, 500 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 100
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 8.5
+  protocols: [ethernet]
+  linear: true
+  sources:
+  - secondary:interconnect-sheet
+  estimated: [all]
+
+- id: gen-1600g-2xdr4-osfp
+  name: 1.6T OSFP-finned module, 2 x 800G-DR4, 500 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 200
+  connectors: 2
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 200
+  fibre: single-mode
+  reach_m: 500
+  max_w: 30
+  protocols: [ethernet]
+  sources:
+  - secondary:interconnect-sheet
+  estimated: [all]
+
+- id: gen-200g-sr4-qsfp56-ib
+  name: 200G QSFP56 InfiniBand module, 200G-SR4, 100 m (generic)
+  cage: QSFP56
+  electrical_lanes: 4
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  max_w: 5
+  protocols: [infiniband]
+  estimated: [all]
+
+- id: gen-400g-dr4-qsfp112-ib
+  name: 400G QSFP112 InfiniBand module, 400G-DR4, 500 m (generic)
+  cage: QSFP112
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 10
+  protocols: [infiniband]
+  estimated: [all]
+
+- id: gen-400g-dr4-osfp-flat-ib
+  name: 400G OSFP-flat InfiniBand module, 400G-DR4, 500 m (generic)
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 100
+  connectors: 1
+  connector: MPO-12/APC
+  optical_lanes: 4
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 500
+  max_w: 10
+  protocols: [infiniband]
+  estimated: [all]
+
+- id: gen-25g-lr
+  name: 25G SFP28 module, 25G-LR, 10,000 m (generic)
+  cage: SFP28
+  electrical_lanes: 1
+  electrical_lane_gbps: 25
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 1
+  optical_lane_gbps: 25
+  fibre: single-mode
+  reach_m: 10000
+  max_w: 1.5
+  protocols: [ethernet]
+  estimated: [all]

@@ -1,0 +1,880 @@
+# Servers and whole racks. Ports are those of one node; GPUs, power, height and weight are those
+# of the whole server or rack. A rated maximum covers the modules in the server's own cages.
+
+- id: dgx-a100
+  name: NVIDIA DGX A100
+  gpu: a100-80
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-6 or -7
+    ports: 8
+    cages: 8
+    cage: QSFP56
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 50
+    protocols: [infiniband, ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 2 x dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP56
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 50
+    protocols: [ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 6.5
+  typical_kw: 5.5
+  height_u: 6
+  weight_kg: 123.16
+  sources:
+  - github:netbox-community/devicetype-library/device-types/Nvidia/DGC-A100.yaml
+  - secondary:node-specs
+  estimated: [backend ports, frontend ports, typical_kw]
+
+- id: dgx-h100
+  name: NVIDIA DGX H100
+  gpu: h100
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-7
+    ports: 8
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 8
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 8
+    label: OSFP
+    rail_order: [7, 4, 6, 5, 2, 1, 3, 0]
+  - use: frontend
+    nic: 2 x ConnectX-7 dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 10.2
+  typical_kw: 10.2
+  height_u: 8
+  weight_kg: 130.45
+  max_per_rack: 4
+  sources:
+  - secondary:dgx-h100-guide-copy
+  - secondary:dgx-power-notes
+  - secondary:superpod-notes
+  - secondary:h200-network-pack
+  - secondary:h200-facility-pack
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:rackula-dgx
+  notes:
+  - The user guide also gives 38,557 BTU/h, which is 11.3 kW, more than its stated maximum.
+
+- id: dgx-h200
+  name: NVIDIA DGX H200
+  gpu: h200
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-7
+    ports: 8
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 8
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 8
+    label: OSFP
+    rail_order: [7, 4, 6, 5, 2, 1, 3, 0]
+  - use: frontend
+    nic: 2 x ConnectX-7 dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 10.2
+  typical_kw: 10.2
+  height_u: 8
+  weight_kg: 130.45
+  max_per_rack: 4
+  sources:
+  - secondary:dgx-h100-guide-copy
+  - secondary:dgx-power-notes
+  - secondary:superpod-notes
+  - secondary:h200-network-pack
+  - secondary:h200-facility-pack
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:rackula-dgx
+  estimated: [typical_kw]
+  notes:
+  - A variant with custom cooling is rated up to 14.3 kW.
+
+- id: dgx-b200
+  name: NVIDIA DGX B200
+  gpu: b200
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-7
+    ports: 8
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 8
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 8
+    label: OSFP
+    rail_order: [7, 4, 6, 5, 2, 1, 3, 0]
+  - use: frontend
+    nic: 2 x BlueField-3 dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: server and DPU BMCs
+    ports: 3
+    cages: 3
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 14.3
+  typical_kw: 12.5
+  height_u: 10
+  weight_kg: 142.4
+  max_per_rack: 4
+  sources:
+  - https://docs.nvidia.com/dgx/dgxb200-user-guide/introduction-to-dgxb200.html
+  - github:netbox-community/devicetype-library/device-types/Nvidia/DGX-B200.yaml
+  - secondary:rackula-dgx
+  - secondary:node-specs
+  - secondary:superpod-notes
+  estimated: [backend ports, management ports, typical_kw]
+  notes:
+  - NVIDIA puts two in a rack, and four only where the site is built for it.
+
+- id: dgx-b300
+  name: NVIDIA DGX B300
+  gpu: b300
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-8
+    ports: 8
+    cages: 8
+    cage: OSFP-flat
+    cage_lanes: 4
+    gbps: 800
+    lane_gbps: 200
+    protocols: [infiniband]
+    rails: 8
+    label: BE
+  - use: backend
+    nic: 8 x ConnectX-8
+    ports: 16
+    cages: 8
+    cage: OSFP-flat
+    cage_lanes: 8
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 2 x BlueField-3 dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: server and DPU BMCs
+    ports: 3
+    cages: 3
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 14.5
+  typical_kw: 13.0
+  height_u: 10
+  weight_kg: 168
+  max_per_rack: 4
+  sources:
+  - secondary:rackula-dgx
+  - https://docs.nvidia.com/networking/display/800g200gpam4list
+  - secondary:linkx-index
+  - secondary:superpod-notes
+  - secondary:node-specs
+  - secondary:rackline-library
+  estimated: [backend ports, frontend ports, typical_kw]
+  notes:
+  - Each backend cage is one 800G InfiniBand port or two 400G Ethernet ports.
+
+- id: gb200-nvl72
+  name: NVIDIA GB200 NVL72 rack
+  gpu: gb200
+  gpus: 72
+  nodes: 18
+  ports:
+  - use: backend
+    nic: 4 x ConnectX-7
+    ports: 4
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 4
+    label: BE
+  - use: frontend
+    nic: 2 x BlueField-3 dual-port
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 2
+    label: FE
+  - use: management
+    nic: server and DPU BMCs
+    ports: 3
+    cages: 3
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 132
+  typical_kw: 120
+  height_u: 48
+  weight_kg: 1360
+  liquid_fraction: 0.87
+  sources:
+  - https://docs.nvidia.com/dgx/dgxgb200-user-guide/hardware.html
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - https://docs.nvidia.com/dgx-superpod/reference-architecture-scalable-infrastructure-gb200/latest/dgx-superpod-architecture.html
+  - https://www.xatakaon.com/robotics-and-ai/nvidias-ai-supercomputer-costs-3-million-to-operate-it-uses-a-switch-with-nearly-2-miles-of-cable
+  - secondary:superpod-notes
+  - secondary:nvl72-power-notes
+  - secondary:dgx-power-notes
+  estimated: [backend ports, frontend ports, height_u]
+  notes:
+  - The maximum is HPE's figure, of which 115 kW goes to coolant. Transients reach 192 kW.
+  - Frontend ports are 200G in the reference architecture and 400G in the user guide.
+
+- id: gb300-nvl72
+  name: NVIDIA GB300 NVL72 rack
+  gpu: gb300
+  gpus: 72
+  nodes: 18
+  ports:
+  - use: backend
+    nic: 4 x ConnectX-8
+    ports: 4
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 4
+    gbps: 800
+    lane_gbps: 200
+    protocols: [infiniband]
+    rails: 4
+    label: BE
+  - use: backend
+    nic: 4 x ConnectX-8
+    ports: 8
+    cages: 4
+    cage: OSFP-flat
+    cage_lanes: 8
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 4
+    label: BE
+  - use: frontend
+    nic: 1 x BlueField-3 dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: server and DPU BMCs
+    ports: 2
+    cages: 2
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 142
+  typical_kw: 135
+  height_u: 48
+  weight_kg: 1580
+  liquid_fraction: 0.9
+  sources:
+  - https://docs.nvidia.com/networking/display/800g200gpam4list
+  - secondary:linkx-index
+  - secondary:gb300-pack
+  - secondary:superpod-notes
+  - secondary:nvl72-power-notes
+  estimated: [backend ports, frontend ports]
+  notes:
+  - The maximum is NVIDIA's figure and the typical load Lenovo's. Transients reach 155 kW.
+
+- id: hgx-h100-h200-oem
+  name: HGX H100/H200 server (Dell XE9680)
+  gpu: h200
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x ConnectX-7
+    ports: 8
+    cages: 8
+    cage: OSFP-flat
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 11.5
+  typical_kw: 9.0
+  height_u: 6
+  weight_kg: 110
+  sources:
+  - secondary:rackline-library
+  - secondary:gaudi-notes
+  - https://www.storagereview.com/it/review/dell-poweredge-xe9680-the-ultimate-ai-powerhouse
+  - https://losslessnetwork.com/learn/cluster-build-guide/sizing-and-bill-of-materials
+  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg]
+  notes:
+  - Assumes NICs with OSFP cages; ConnectX-7 also comes with QSFP112.
+
+- id: amd-mi300x-8
+  name: AMD MI300X server (Supermicro AS-8125GS)
+  gpu: mi300x
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x Pollara 400 or Thor 2
+    ports: 8
+    cages: 8
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: storage
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: ST
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 9.0
+  typical_kw: 8.0
+  height_u: 8
+  weight_kg: 110
+  sources:
+  - secondary:node-specs
+  - secondary:amd-node-catalog
+  - secondary:switch-catalog
+  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg]
+  notes:
+  - NICs follow AMD's reference design.
+
+- id: amd-mi325x-8
+  name: AMD MI325X server (8U, air)
+  gpu: mi325x
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x Pollara 400 or Thor 2
+    ports: 8
+    cages: 8
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: storage
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: ST
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 12.0
+  typical_kw: 10.0
+  height_u: 8
+  weight_kg: 120
+  sources:
+  - secondary:amd-node-catalog
+  - secondary:switch-catalog
+  - secondary:rackline-library
+  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg]
+  notes:
+  - NICs follow AMD's reference design.
+
+- id: amd-mi355x-8-dlc
+  name: AMD MI355X server (Supermicro AS-4126GS, liquid)
+  gpu: mi355x
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 8 x Pollara 400 or Thor 2
+    ports: 8
+    cages: 8
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 8
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: storage
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: ST
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 15.5
+  typical_kw: 14.0
+  height_u: 4
+  weight_kg: 120
+  liquid_fraction: 0.85
+  sources:
+  - secondary:amd-node-catalog
+  - secondary:switch-catalog
+  - secondary:rackline-library
+  - secondary:node-specs
+  estimated: [backend ports, frontend ports, storage ports, max_kw, weight_kg, liquid_fraction]
+  notes:
+  - NICs follow AMD's reference design.
+
+- id: gaudi3-8
+  name: Intel Gaudi 3 server (Dell XE9680)
+  gpu: gaudi3
+  gpus: 8
+  ports:
+  - use: backend
+    nic: built in
+    ports: 24
+    cages: 6
+    cage: OSFP-finned
+    cage_lanes: 8
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 3
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 11.5
+  typical_kw: 9.5
+  height_u: 6
+  weight_kg: 112
+  sources:
+  - github:stas00/ml-engineering/network/README.md
+  - https://www.storagereview.com/it/review/dell-poweredge-xe9680-the-ultimate-ai-powerhouse
+  - secondary:gaudi-notes
+  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg]
+  notes:
+  - Each accelerator has three outside links, planned here as three rails of two cages. The finned shell
+    is an assumption.
+
+- id: pcie-rtx-pro-6000-8
+  name: RTX PRO 6000 server (Dell XE7745)
+  gpu: rtx-pro-6000
+  gpus: 8
+  ports:
+  - use: backend
+    nic: 4 x BlueField-3 SuperNIC
+    ports: 4
+    cages: 4
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 4
+    label: BE
+  - use: frontend
+    nic: 1 x BlueField-3 dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 7.5
+  typical_kw: 5.5
+  height_u: 4
+  weight_kg: 68
+  sources:
+  - secondary:rackline-library
+  - secondary:nvidia-era-notes
+  - secondary:rtx-pro-notes
+  estimated: [backend ports, frontend ports, management ports, max_kw, typical_kw, weight_kg]
+
+- id: pcie-l40s-4
+  name: L40S server (generic)
+  gpu: l40s
+  gpus: 4
+  ports:
+  - use: backend
+    nic: 2 x single-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 2
+    label: BE
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 2.8
+  typical_kw: 2.0
+  height_u: 2
+  weight_kg: 32
+  estimated: [all]
+
+- id: storage-node
+  name: Storage node (generic NVMe)
+  ports:
+  - use: storage
+    nic: 2 x single-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband, ethernet]
+    rails: 2
+    label: ST
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 1.6
+  typical_kw: 1.1
+  height_u: 2
+  weight_kg: 34
+  estimated: [all]
+
+- id: management-node
+  name: Management node (generic)
+  ports:
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP28
+    cage_lanes: 4
+    gbps: 100
+    lane_gbps: 25
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 0.8
+  typical_kw: 0.5
+  height_u: 1
+  weight_kg: 20
+  sources:
+  - secondary:rackula-dgx
+  estimated: [all]
+
+- id: ufm-appliance
+  name: NVIDIA UFM appliance
+  ports:
+  - use: backend
+    nic: 2 x ConnectX-7
+    ports: 2
+    cages: 2
+    cage: OSFP-flat
+    cage_lanes: 4
+    gbps: 400
+    lane_gbps: 100
+    protocols: [infiniband]
+    rails: 2
+    label: BE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 0.689
+  typical_kw: 0.4
+  height_u: 1
+  weight_kg: 17
+  fabric_manager: true
+  sources:
+  - secondary:h200-network-pack
+  - secondary:superpod-notes
+  - secondary:rackula-dgx
+  estimated: [typical_kw]

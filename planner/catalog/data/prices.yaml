@@ -1,0 +1,123 @@
+# Rough prices in US dollars. None is a quote, and all are shown as estimates.
+# Parts of one class share a price, so that the choice between them rests on fit, not on noise.
+# A part that is not listed has no price, and totals say so.
+
+# Servers
+- parts: [hgx-h100-h200-oem]
+  price: {each_usd: 285000, basis: "Middle of the 250,000 to 320,000 quoted for HGX H100 servers (secondary source)"}
+- parts: [gb200-nvl72]
+  price: {each_usd: 3500000, basis: "Middle of the 3.1 to 3.9 million reported in the trade press"}
+
+# Switches and racks
+- parts: [qm8700]
+  price: {each_usd: 16000, basis: &estimate "Rough estimate"}
+- parts: [qm9700, qfx5230-64cd, 7060dx5-64s]
+  price: {each_usd: 32000, basis: *estimate}
+- parts: [sn5600, sn5610, 7060x6-64pe, qfx5240-64od, n9364e-sg2-o, z9864f-on, ds5000]
+  price: {each_usd: 60000, basis: *estimate}
+- parts: [q3400, z9964f-on]
+  price: {each_usd: 130000, basis: *estimate}
+- parts: [7808r4]
+  price: {each_usd: 700000, basis: *estimate}
+- parts: [sn4700]
+  price: {each_usd: 20000, basis: *estimate}
+- parts: [sn2201, 7010tx-48]
+  price: {each_usd: 4000, basis: *estimate}
+- parts: [gen-agg-25g]
+  price: {each_usd: 7000, basis: *estimate}
+- parts: [gen-agg-100g]
+  price: {each_usd: 9000, basis: *estimate}
+- parts: [gen-rack-48u]
+  price: {each_usd: 2500, basis: *estimate}
+
+# Modules
+- parts: [nv-1600g-2xdr4-finned, nv-1600g-2xdr4-eth-finned, gen-1600g-2xdr4-osfp]
+  price: {each_usd: 2600, basis: *estimate}
+- parts: [nv-1600g-2xfr4-finned]
+  price: {each_usd: 3400, basis: *estimate}
+- parts: [nv-800g-2xsr4-finned, nv-800g-2xsr4-flat, gen-800g-2xvr4-osfp]
+  price: {each_usd: 1100, basis: *estimate}
+- parts: [gen-800g-sr8-osfp]
+  price: {each_usd: 1150, basis: *estimate}
+- parts: [nv-800g-2xdr4-100m-finned, nv-800g-2xdr4-100m-flat]
+  price: {each_usd: 1200, basis: *estimate}
+- parts: [nv-800g-2xdr4-finned, nv-800g-2xdr4-flat, nv-800g-dr8-mpo16, gen-800g-2xdr4-osfp,
+          gen-800g-dr8-qsfpdd]
+  price: {each_usd: 1250, basis: "Middle of 1,100 to 1,400 in an undated post at luxoptx.com"}
+- parts: [nv-800g-2xfr4, gen-800g-2xfr4-osfp]
+  price: {each_usd: 1700, basis: "Middle of 1,500 to 1,900 in an undated post at luxoptx.com"}
+- parts: [gen-800g-2xdr4-lpo]
+  price: {each_usd: 800, basis: "Middle of 700 to 900 in an undated post at luxoptx.com"}
+- parts: [nv-800g-dr4-flat]
+  price: {each_usd: 1500, basis: *estimate}
+- parts: [nv-400g-sr4-osfp, nv-400g-sr4-qsfp112]
+  price: {each_usd: 750, basis: *estimate}
+- parts: [gen-400g-sr4-qsfp112]
+  price: {each_usd: 780, basis: *estimate}
+- parts: [nv-400g-dr4-osfp, nv-400g-dr4-qsfp112]
+  price: {each_usd: 820, basis: *estimate}
+- parts: [gen-400g-dr4-qsfp112, gen-400g-dr4-osfp-flat, gen-400g-dr4-qsfp112-ib,
+          gen-400g-dr4-osfp-flat-ib]
+  price: {each_usd: 860, basis: *estimate}
+- parts: [gen-400g-sr8-qsfpdd, gen-400g-vr4-qsfpdd]
+  price: {each_usd: 600, basis: "Low end of 600 to 800 in an undated post at luxoptx.com"}
+- parts: [nv-400g-dr4-qsfpdd]
+  price: {each_usd: 700, basis: "Middle of 600 to 800 in an undated post at luxoptx.com"}
+- parts: [gen-400g-fr4-qsfpdd]
+  price: {each_usd: 800, basis: "High end of 600 to 800 in an undated post at luxoptx.com"}
+- parts: [nv-200g-fr4]
+  price: {each_usd: 600, basis: *estimate}
+- parts: [gen-200g-sr4-qsfp56, gen-200g-sr4-qsfp56-ib]
+  price: {each_usd: 350, basis: *estimate}
+- parts: [nv-100g-dr]
+  price: {each_usd: 250, basis: *estimate}
+- parts: [nv-100g-sr4]
+  price: {each_usd: 100, basis: *estimate}
+- parts: [gen-25g-lr]
+  price: {each_usd: 70, basis: *estimate}
+- parts: [nv-25g-sr]
+  price: {each_usd: 45, basis: *estimate}
+
+# Cables with their own plugs
+- parts: [nv-dac-800g]
+  price: {each_usd: 160, per_m_usd: 30, basis: *estimate}
+- parts: [nv-dac-800g-2xosfp, nv-dac-800g-2xqsfp112, nv-dac-800g-4xqsfp112, nv-dac-800g-4xosfp]
+  price: {each_usd: 220, per_m_usd: 40, basis: *estimate}
+- parts: [nv-acc-800g, nv-acc-800g-flat-finned, nv-acc-800g-2xosfp, nv-acc-800g-2xqsfp112]
+  price: {each_usd: 480, per_m_usd: 30, basis: *estimate}
+- parts: [nv-acc-1600g, nv-acc-1600g-2x800g]
+  price: {each_usd: 950, per_m_usd: 60, basis: *estimate}
+- parts: [gen-aec-800g, gen-aec-800g-2x400g]
+  price: {each_usd: 780, per_m_usd: 30, basis: *estimate}
+- parts: [gen-aec-400g-qsfpdd]
+  price: {each_usd: 420, per_m_usd: 20, basis: *estimate}
+- parts: [nv-dac-400g-qsfpdd, nv-dac-400g-4x100g, nv-dac-200g]
+  price: {each_usd: 100, per_m_usd: 25, basis: *estimate}
+- parts: [nv-dac-100g-ib, gen-dac-100g]
+  price: {each_usd: 35, per_m_usd: 10, basis: *estimate}
+- parts: [gen-dac-25g]
+  price: {each_usd: 20, per_m_usd: 5, basis: *estimate}
+- parts: [gen-aoc-800g]
+  price: {each_usd: 1900, per_m_usd: 8, basis: *estimate}
+- parts: [gen-aoc-400g-qsfpdd, nv-aoc-400g-2x200g]
+  price: {each_usd: 1000, per_m_usd: 6, basis: *estimate}
+- parts: [nv-aoc-200g]
+  price: {each_usd: 520, per_m_usd: 4, basis: *estimate}
+- parts: [nv-aoc-100g]
+  price: {each_usd: 170, per_m_usd: 3, basis: *estimate}
+- parts: [gen-cat6-patch]
+  price: {each_usd: 3, per_m_usd: 0.6, basis: *estimate}
+
+# Fibre cords
+- parts: [nv-mm-mpo12, nv-sm-mpo12, gen-mm-mpo12-upc]
+  price: {each_usd: 45, per_m_usd: 2, basis: *estimate}
+- parts: [gen-sm-mpo12-long]
+  price: {each_usd: 70, per_m_usd: 2, basis: *estimate}
+- parts: [gen-mm-mpo16, gen-sm-mpo16]
+  price: {each_usd: 60, per_m_usd: 3, basis: "Fitted to 50 to 150 in an undated post at luxoptx.com"}
+- parts: [nv-mm-splitter, nv-sm-splitter, gen-sm-mpo12-4xlc, gen-mm-mpo16-2xmpo12]
+  price: {each_usd: 80, per_m_usd: 3, basis: *estimate}
+- parts: [gen-mm-lc, gen-sm-lc]
+  price: {each_usd: 8, per_m_usd: 0.5, basis: *estimate}
+- parts: [gen-sm-lc-long]
+  price: {each_usd: 20, per_m_usd: 0.5, basis: *estimate}

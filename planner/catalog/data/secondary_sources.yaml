@@ -1,0 +1,34 @@
+# A `secondary:` source is a public third-party file, not the vendor's own document. The vendor
+# documents behind it were not opened, so a part that rests on these alone is shown as unconfirmed.
+
+amd-node-catalog: catalog of AMD Instinct nodes, drawn from AMD's product pages and MI3XX reference design
+arista-7800-notes: notes on Arista's 7800R4 data sheet, with port names captured from a DCS-7808
+arista-power-basis: note on how Arista's 7060X6 data sheet (2025-06-24) measures power
+arista-transcript: transcription of Arista's 7060X6, 7060X5 and 7800R4 data sheets
+buffer-table: community-kept list of switch ASICs and buffer sizes
+cisco-notes: output captured from a Nexus 9364E-SG2-O on NX-OS 10.5(3)
+cumulus-docs-copy: copy of the Cumulus Linux manual on breakouts
+dell-catalog: sizing catalog drawn from Dell's networking guide (June 2026), its optics sheet and NVIDIA LinkX pages
+dell-notes: summary of Dell's switch range
+dgx-h100-guide-copy: complete copy of the introduction to NVIDIA's DGX H100 user guide
+dgx-power-notes: excerpts of NVIDIA's DGX H100 design guide and DGX GB rack guide
+ds5000-notes: note on Celestica's DS5000 product page (November 2026)
+gaudi-notes: list of Gaudi 3 systems
+gb300-pack: tables of GB300 NVL72, Q3400 and SN5600 figures from NVIDIA manuals and Lenovo Press LP2357 (2026-09-30)
+h200-facility-pack: tables from NVIDIA's DGX H100 data-centre guide and from rack, PDU and cooling data sheets (2026-09-30)
+h200-network-pack: tables of DGX SuperPOD H200 switches, optics and cables from NVIDIA manuals (2026-09-30)
+ib-model-table: a reseller's comparison of NVIDIA InfiniBand switches
+ib-naming-notes: note on port names in the MLNX-OS 3.12 manual
+interconnect-sheet: '"Watts to Tokens: Interconnect Fact Sheet" (2026-09-26)'
+juniper-notes: change log of a device library, drawn from Juniper's QFX5230 and QFX5240 hardware guides
+linkx-index: index of NVIDIA networking products, built from NVIDIA's documentation (2026-10-23)
+mms4a00-notes: power model that quotes NVIDIA's MMS4A00 data sheet
+node-specs: table of 8-GPU servers, drawn from NVIDIA and Supermicro pages
+nvidia-era-notes: notes on NVIDIA's Enterprise Reference Architecture
+nvl72-power-notes: several notes, in agreement, on the NVL72 rack power that HPE, Lenovo and NVIDIA state
+polarity-reference: fibre reference drawn from TIA FOTC, IEEE 802.3, the QSFP-DD MSA, Fluke and US Conec
+rackline-library: the Rackline equipment library, drawn from Dell, Supermicro and NVIDIA sheets
+rackula-dgx: the Rackula project's tables from NVIDIA DGX and switch manuals (2026-09-13)
+rtx-pro-notes: excerpts of NVIDIA's RTX PRO 6000 Server Edition page
+superpod-notes: the AI Factory Explorer's summaries of NVIDIA SuperPOD reference architectures (October 2026)
+switch-catalog: catalog of switches and NICs, drawn from vendor pages and the AMD and DriveNets reference architecture

@@ -1,0 +1,432 @@
+# A mode is [links in a cage, Gb/s of each]. base_w is the typical draw with passive copper, and
+# max_w the rated maximum with optics in every cage.
+# Port names: {cage} counts from 1 and {cage0} from 0; {sub1} and {sub0} number the links in a cage;
+# {split1} numbers the parts of a split native port; {lane1} is a link's first lane in its cage and
+# {switch_lane0} its first lane on the whole switch; {card} is a chassis slot.
+
+- id: qm8700
+  name: NVIDIA Quantum QM8700
+  vendor: NVIDIA
+  protocol: infiniband
+  ports: {cages: 40, cage: QSFP56, lane_gbps: 50, modes: [[1, 200], [2, 100]]}
+  max_logical_ports: 80
+  latency_ns: 130
+  base_w: 253
+  max_w: 784
+  height_u: 1
+  weight_kg: 12.5
+  systems: [MLNX-OS]
+  port_name: IB1/{cage}
+  breakout_name: IB1/{cage}/{sub1}
+  sources:
+  - github:bberberov/netbox-devicetype-library/device-types/Mellanox/QM8700.yaml
+  - secondary:ib-model-table
+  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, systems, breakout_name]
+
+- id: qm9700
+  name: NVIDIA Quantum-2 QM9700
+  vendor: NVIDIA
+  protocol: infiniband
+  ports: {cages: 32, cage: OSFP-finned, lane_gbps: 100, modes: [[2, 400], [4, 200]]}
+  max_logical_ports: 128
+  latency_ns: 200
+  base_w: 747
+  max_w: 1720
+  height_u: 1
+  weight_kg: 14.8
+  systems: [MLNX-OS]
+  port_name: IB1/{cage}/{sub1}
+  breakout_name: IB1/{cage}/{sub1}/{split1}
+  native_links: 2
+  sources:
+  - https://docs.nvidia.com/networking/display/QM97X0PUB/Interfaces
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:rackula-dgx
+  - secondary:h200-network-pack
+  - secondary:superpod-notes
+  - secondary:ib-naming-notes
+  estimated: [latency_ns, breakout_name]
+  notes:
+  - Its 64 ports of 400G sit two to a cage; there is no 800G link.
+
+- id: q3400
+  name: NVIDIA Quantum-X800 Q3400-RA
+  vendor: NVIDIA
+  protocol: infiniband
+  ports: {cages: 72, cage: OSFP-finned, lane_gbps: 200, modes: [[2, 800]]}
+  max_logical_ports: 144
+  base_w: 2900
+  max_w: 7000
+  height_u: 4
+  weight_kg: 60
+  systems: [NVOS]
+  port_name: sw{cage}p{sub1}
+  breakout_name: sw{cage}p{sub1}s{split1}
+  native_links: 2
+  sources:
+  - github:netbox-community/devicetype-library/device-types/Nvidia/Q3400-RA.yaml
+  - https://docs.nvidia.com/networking/display/800g200gpam4list
+  - secondary:gb300-pack
+  - secondary:superpod-notes
+  - secondary:interconnect-sheet
+  estimated: [systems, breakout_name]
+
+- id: sn5600
+  name: NVIDIA Spectrum-4 SN5600
+  vendor: NVIDIA
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  max_logical_ports: 256
+  buffer_mb: 160
+  latency_ns: 600
+  base_w: 940
+  max_w: 2100
+  height_u: 2
+  weight_kg: 23.5
+  systems: [Cumulus Linux, SONiC]
+  port_name: swp{cage}
+  breakout_name: swp{cage}s{sub0}
+  sources:
+  - github:sonic-net/sonic-buildimage/device/mellanox/x86_64-nvidia_sn5600-r0/platform.json
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:linkx-index
+  - secondary:rackula-dgx
+  - secondary:gb300-pack
+  - secondary:cumulus-docs-copy
+  - secondary:buffer-table
+  - secondary:dell-catalog
+  estimated: [latency_ns, max_w]
+  notes:
+  - Listed as end of life in October 2026, and followed by the SN5610.
+
+- id: sn5610
+  name: NVIDIA Spectrum-4 SN5610
+  vendor: NVIDIA
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  max_logical_ports: 256
+  buffer_mb: 160
+  latency_ns: 600
+  base_w: 900
+  max_w: 2080
+  height_u: 2
+  weight_kg: 26.9
+  systems: [Cumulus Linux, SONiC]
+  port_name: swp{cage}
+  breakout_name: swp{cage}s{sub0}
+  sources:
+  - github:netbox-community/devicetype-library/device-types/Nvidia/SN5610.yaml
+  - github:sonic-net/sonic-buildimage/device/mellanox/x86_64-nvidia_sn5610n-r0/platform.json
+  - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  - secondary:linkx-index
+  - secondary:superpod-notes
+  - secondary:cumulus-docs-copy
+  - secondary:buffer-table
+  - secondary:dell-catalog
+  estimated: [latency_ns]
+
+- id: sn4700
+  name: NVIDIA Spectrum-3 SN4700
+  vendor: NVIDIA
+  protocol: ethernet
+  ports: {cages: 32, cage: QSFP-DD, lane_gbps: 50, modes: [[1, 400], [2, 200], [4, 100], [4, 25]]}
+  max_logical_ports: 128
+  buffer_mb: 64
+  latency_ns: 620
+  base_w: 630
+  max_w: 1150
+  height_u: 1
+  weight_kg: 11.6
+  systems: [Cumulus Linux, SONiC]
+  port_name: swp{cage}
+  breakout_name: swp{cage}s{sub0}
+  sources:
+  - github:sonic-net/sonic-buildimage/device/mellanox/x86_64-mlnx_msn4700-r0/platform.json
+  - github:nautobot/devicetype-library/device-types/Mellanox/SN4700.yml
+  - secondary:linkx-index
+  - secondary:superpod-notes
+  - secondary:cumulus-docs-copy
+  - secondary:buffer-table
+  - secondary:dell-catalog
+  estimated: [latency_ns, max_w, weight_kg]
+
+- id: sn2201
+  name: NVIDIA Spectrum SN2201
+  vendor: NVIDIA
+  protocol: ethernet
+  use: management
+  ports: {cages: 48, cage: RJ45, lane_gbps: 1, modes: [[1, 1]]}
+  uplink_ports: {cages: 4, cage: QSFP28, lane_gbps: 25, modes: [[1, 100]]}
+  buffer_mb: 16
+  base_w: 98
+  max_w: 150
+  height_u: 1
+  weight_kg: 7.41
+  systems: [Cumulus Linux, SONiC]
+  port_name: swp{cage}
+  breakout_name: swp{cage}s{sub0}
+  sources:
+  - github:sonic-net/sonic-buildimage/device/mellanox/x86_64-nvidia_sn2201-r0/platform.json
+  - secondary:linkx-index
+  - secondary:rackula-dgx
+  - secondary:h200-network-pack
+  - secondary:buffer-table
+  - secondary:dell-catalog
+  estimated: [max_w, port_name, breakout_name]
+
+- id: 7060x6-64pe
+  name: Arista 7060X6-64PE
+  vendor: Arista
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  max_logical_ports: 256
+  buffer_mb: 165
+  latency_ns: 700
+  base_w: 640
+  max_w: 2218
+  height_u: 2
+  weight_kg: 20.86
+  systems: [EOS, SONiC]
+  port_name: Ethernet{cage}/1
+  breakout_name: Ethernet{cage}/{lane1}
+  sources:
+  - github:bortok/devicetype-library/device-types/Arista/DCS-7060X6-64PE-F.yaml
+  - github:sonic-net/sonic-buildimage/device/arista/x86_64-arista_7060x6_64pe/platform.json
+  - secondary:arista-transcript
+  - secondary:arista-power-basis
+  - secondary:switch-catalog
+  estimated: [cage, breakout_name]
+
+- id: 7060dx5-64s
+  name: Arista 7060DX5-64S
+  vendor: Arista
+  protocol: ethernet
+  ports: {cages: 64, cage: QSFP-DD, lane_gbps: 50, modes: [[1, 400], [2, 200], [4, 100], [8, 50]]}
+  max_logical_ports: 256
+  buffer_mb: 113
+  latency_ns: 900
+  base_w: 450
+  max_w: 1500
+  height_u: 2
+  weight_kg: 21.95
+  systems: [EOS, SONiC]
+  port_name: Ethernet{cage}/1
+  breakout_name: Ethernet{cage}/{lane1}
+  sources:
+  - github:bortok/devicetype-library/device-types/Arista/DCS-7060DX5-64S-F.yaml
+  - github:sonic-net/sonic-buildimage/device/arista/x86_64-arista_7060dx5_64s/platform.json
+  - secondary:arista-transcript
+  - secondary:buffer-table
+  estimated: [buffer_mb, max_w]
+  notes:
+  - Sources disagree on its buffer, weight and power.
+
+- id: 7808r4
+  name: Arista 7800R4 chassis, 8 slots
+  vendor: Arista
+  protocol: ethernet
+  ports: {cages: 288, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [8, 100]]}
+  max_logical_ports: 2304
+  cages_per_card: 36
+  first_card: 3
+  buffer_mb: 256000
+  latency_ns: 2800
+  base_w: 11000
+  max_w: 19000
+  height_u: 16
+  weight_kg: 400
+  systems: [EOS]
+  port_name: Ethernet{card}/{cage}/1
+  breakout_name: Ethernet{card}/{cage}/{lane1}
+  sources:
+  - secondary:arista-transcript
+  - secondary:arista-7800-notes
+  estimated: [cage, base_w, max_w, height_u, weight_kg, breakout_name]
+  notes:
+  - Chassis with eight 7800R4C-36PE cards. Its power and weight are rough.
+
+- id: 7010tx-48
+  name: Arista 7010TX-48
+  vendor: Arista
+  protocol: ethernet
+  use: management
+  ports: {cages: 48, cage: RJ45, lane_gbps: 1, modes: [[1, 1]]}
+  uplink_ports: {cages: 4, cage: SFP28, lane_gbps: 25, modes: [[1, 25]]}
+  buffer_mb: 4
+  latency_ns: 3000
+  base_w: 91
+  max_w: 106
+  height_u: 1
+  weight_kg: 3.9
+  systems: [EOS]
+  port_name: Ethernet{cage}
+  breakout_name: Ethernet{cage}
+  sources:
+  - github:nautobot/devicetype-library/device-types/Arista/DCS-7010TX-48-F.yaml
+  estimated: [buffer_mb, latency_ns, systems]
+
+- id: qfx5240-64od
+  name: Juniper QFX5240-64OD
+  vendor: Juniper
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  max_logical_ports: 320
+  buffer_mb: 165.2
+  latency_ns: 750
+  base_w: 1070
+  max_w: 2700
+  height_u: 2
+  weight_kg: 22
+  systems: [Junos OS Evolved]
+  port_name: et-0/0/{cage0}
+  breakout_name: et-0/0/{cage0}:{sub0}
+  sources:
+  - github:Juniper/jvd/data_center/aidc/aiml_multitenancy_backend/configuration/conf/leaf1_qfx5240-64od.conf
+  - secondary:juniper-notes
+  - secondary:buffer-table
+  - secondary:switch-catalog
+  estimated: [cage, modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg]
+  notes:
+  - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
+
+- id: qfx5230-64cd
+  name: Juniper QFX5230-64CD
+  vendor: Juniper
+  protocol: ethernet
+  ports: {cages: 64, cage: QSFP-DD, lane_gbps: 50, modes: [[1, 400], [2, 200], [4, 100]]}
+  max_logical_ports: 256
+  buffer_mb: 112
+  latency_ns: 750
+  base_w: 500
+  max_w: 1600
+  height_u: 2
+  weight_kg: 25
+  systems: [Junos OS Evolved]
+  port_name: et-0/0/{cage0}
+  breakout_name: et-0/0/{cage0}:{sub0}
+  sources:
+  - github:Juniper/jvd/data_center/adc/5stage_evpn_vxlan/configuration/conf/superspine1_qfx5230-64cd.conf
+  - secondary:juniper-notes
+  - secondary:buffer-table
+  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg]
+
+- id: n9364e-sg2-o
+  name: Cisco Nexus 9364E-SG2-O
+  vendor: Cisco
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  max_logical_ports: 512
+  buffer_mb: 256
+  base_w: 995
+  max_w: 2270
+  height_u: 2
+  weight_kg: 22
+  systems: [NX-OS]
+  port_name: Ethernet1/{cage}
+  breakout_name: Ethernet1/{cage}/{sub1}
+  sources:
+  - secondary:switch-catalog
+  - secondary:cisco-notes
+  estimated: [cage, modes, max_logical_ports, buffer_mb, base_w, max_w, weight_kg, breakout_name]
+
+- id: z9864f-on
+  name: Dell PowerSwitch Z9864F-ON
+  vendor: Dell
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [1, 400], [2, 200], [4, 100], [8, 50]]}
+  max_logical_ports: 320
+  buffer_mb: 165.2
+  latency_ns: 700
+  base_w: 1070
+  max_w: 2700
+  height_u: 2
+  weight_kg: 22
+  systems: [Enterprise SONiC, OS10]
+  port_name: Ethernet{switch_lane0}
+  breakout_name: Ethernet{switch_lane0}
+  sources:
+  - github:sonic-net/sonic-buildimage/device/dell/x86_64-dell_z9864f-r0/platform.json
+  - secondary:dell-catalog
+  - secondary:dell-notes
+  - secondary:buffer-table
+  - secondary:switch-catalog
+  estimated: [cage, base_w, max_w, weight_kg, breakout_name]
+  notes:
+  - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
+
+- id: ds5000
+  name: Celestica DS5000
+  vendor: Celestica
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [1, 400], [2, 200], [4, 100]]}
+  max_logical_ports: 320
+  buffer_mb: 165.2
+  latency_ns: 700
+  base_w: 1070
+  max_w: 2700
+  height_u: 2
+  weight_kg: 22
+  systems: [SONiC]
+  port_name: Ethernet{switch_lane0}
+  breakout_name: Ethernet{switch_lane0}
+  sources:
+  - github:githedgehog/fabric/pkg/ctrl/switchprofile/p_bcm_celestica_ds5000.go
+  - secondary:ds5000-notes
+  - secondary:buffer-table
+  - secondary:switch-catalog
+  estimated: [cage, latency_ns, base_w, max_w, weight_kg]
+  notes:
+  - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
+
+- id: z9964f-on
+  name: Dell PowerSwitch Z9964F-ON
+  vendor: Dell
+  protocol: ethernet
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 200, modes: [[1, 1600], [2, 800], [4, 400], [8, 200],
+      [8, 100], [1, 800], [2, 400], [4, 200]]}
+  max_logical_ports: 512
+  buffer_mb: 267
+  latency_ns: 700
+  base_w: 2200
+  max_w: 4987
+  height_u: 3
+  weight_kg: 35
+  systems: [Enterprise SONiC]
+  port_name: Ethernet{switch_lane0}
+  breakout_name: Ethernet{switch_lane0}
+  sources:
+  - secondary:dell-catalog
+  - github:sonic-net/sonic-buildimage/device/nokia/x86_64-nokia_ixr7220_h6_64-r0/platform.json
+  - github:sonic-net/sonic-buildimage/device/nexthop/x86_64-nexthop_4220-r0/platform.json
+  - https://techinsyte.com/arista-launches-1-6t-7060xe7-series-for-ai-fabrics/
+  estimated: [cage, buffer_mb, latency_ns, base_w, weight_kg, port_name, breakout_name, modes]
+  notes:
+  - The 1 x 800G, 2 x 400G and 4 x 200G modes are assumed from other switches with this ASIC.
+
+- id: gen-agg-25g
+  name: Aggregation switch, 48 x 25G (generic)
+  protocol: ethernet
+  use: aggregation
+  ports: {cages: 48, cage: SFP28, lane_gbps: 25, modes: [[1, 25]]}
+  base_w: 150
+  max_w: 400
+  height_u: 1
+  weight_kg: 9
+  port_name: Ethernet{cage}
+  breakout_name: Ethernet{cage}
+  estimated: [all]
+
+- id: gen-agg-100g
+  name: Aggregation switch, 32 x 100G (generic)
+  protocol: ethernet
+  use: aggregation
+  ports: {cages: 32, cage: QSFP28, lane_gbps: 25, modes: [[1, 100]]}
+  base_w: 200
+  max_w: 550
+  height_u: 1
+  weight_kg: 10
+  port_name: Ethernet{cage}
+  breakout_name: Ethernet{cage}
+  estimated: [all]

@@ -1,0 +1,84 @@
+"""Cages set up for links of one speed, on a node or on a switch."""
+
+import math
+from dataclasses import dataclass
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import CageType, Switch, SwitchCages
+
+_LANE_RATES_GBPS = (200, 100, 50, 25, 1)
+
+
+@dataclass(frozen=True)
+class Mode:
+    """`links` links of `gbps` in one cage, which keeps `span` cages from other use."""
+
+    gbps: int
+    links: int = 1
+    span: int = 1
+
+    def capacity(self, cages: int) -> int:
+        return cages // self.span * self.links
+
+    def cages_for(self, links: int) -> int:
+        return math.ceil(links / self.links) * self.span
+
+    def __str__(self) -> str:
+        return f"{self.links} x {self.gbps}G"
+
+
+@dataclass(frozen=True)
+class Socket:
+    """All that decides what can be plugged into a cage."""
+
+    cage: CageType
+    lanes: int
+    lane_gbps: int
+    mode: Mode
+
+    @property
+    def lanes_per_link(self) -> int:
+        return self.lanes // self.mode.links
+
+    def runs_lanes_at(self, rate_gbps: int) -> bool:
+        lanes, remainder = divmod(self.mode.gbps, rate_gbps)
+        usable = rate_gbps in _LANE_RATES_GBPS and rate_gbps <= self.lane_gbps
+        return usable and not remainder and lanes <= self.lanes_per_link
+
+    def __str__(self) -> str:
+        return f"{self.mode} in {self.cage.id}"
+
+
+def switch_sockets(switch: Switch, bank: SwitchCages, gbps: int, catalog: Catalog) -> list[Socket]:
+    """The ways in which these cages can run links of `gbps`, densest first."""
+    cage = catalog.cages[bank.cage]
+    sockets = []
+    for links, mode_gbps in sorted(bank.modes, reverse=True):
+        if mode_gbps == gbps:
+            # An ASIC shares its logical ports between neighbouring cages, so a mode that would
+            # exceed the limit if every cage ran it must leave the next cage empty.
+            wanted = links * bank.cages
+            span = math.ceil(wanted / (switch.max_logical_ports or wanted))
+            sockets.append(Socket(cage, cage.lanes, bank.lane_gbps, Mode(gbps, links, span)))
+    return sockets
+
+
+def switch_port_name(switch: Switch, socket: Socket, cage: int, slot: int) -> str:
+    """What the switch's own system calls link `slot` (from 0) of `cage` (from 1)."""
+    is_split = socket.mode.links > switch.native_links
+    template = switch.breakout_name if is_split else switch.port_name
+    # Where a cage holds several native ports, a split is numbered within its port.
+    parts = socket.mode.links // switch.native_links if is_split and switch.native_links > 1 else 1
+    sub, split = divmod(slot, parts)
+    lane = slot * socket.lanes_per_link
+    card, cage0 = divmod(cage - 1, switch.cages_per_card or cage)
+    return template.format(
+        card=switch.first_card + card,
+        cage=cage0 + 1,
+        cage0=cage0,
+        sub1=sub + 1,
+        sub0=sub,
+        split1=split + 1,
+        lane1=lane + 1,
+        switch_lane0=cage0 * socket.lanes + lane,
+    )

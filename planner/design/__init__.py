@@ -1,0 +1,1 @@
+"""The document that users edit."""

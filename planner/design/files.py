@@ -1,0 +1,119 @@
+"""Design files, in YAML or JSON."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from planner import limits
+from planner.design.model import Design
+from planner.design.validation import parse_design
+from planner.errors import refusal
+
+_TOO_DEEP = f"The file nests more than {limits.MAX_NESTING} levels deep."
+_LEADING_KEYS = ("name", "id", "role", "pools", "switch")
+
+
+class _TextLoader(yaml.CSafeLoader):
+    """Leaves plain values as text for the design's own rules to read.
+
+    YAML 1.1 would turn the ratio 3:1 into 181, the count 010 into 8 and the name `no` into False.
+    """
+
+    yaml_implicit_resolvers = {
+        first: [(tag, form) for tag, form in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = (key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+        _refuse_repeated(keys, where=f" in the block at line {node.start_mark.line + 1}")
+        return super().construct_mapping(node, deep)
+
+
+def read_design(path: str | os.PathLike[str]) -> Design:
+    """Read a design from a file: JSON if its name ends in .json, otherwise YAML."""
+    with Path(path).open("rb") as file:
+        return load_design(file.read(limits.MAX_FILE_BYTES + 1), os.fspath(path))
+
+
+def load_design(content: bytes, file_name: str = "design.yaml") -> Design:
+    if len(content) > limits.MAX_FILE_BYTES:
+        raise refusal("", f"The file is over the limit of {limits.MAX_FILE_BYTES // 1024} KiB.")
+    is_json = file_name.lower().endswith(".json")
+    return parse_design(_from_json(content) if is_json else _from_yaml(content))
+
+
+def dump_design(design: Design) -> str:
+    """The design as YAML that `read_design` reads back."""
+    document = design.to_document()
+    document["networks"] = [
+        {key: network[key] for key in _LEADING_KEYS} | network for network in document["networks"]
+    ]
+    return yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
+
+
+def _refuse_repeated(keys: Iterable[str], where: str = "") -> None:
+    for key, count in Counter(keys).items():
+        if count > 1:
+            raise refusal(key[:60], f"This key appears twice{where}. Remove one.")
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    _refuse_repeated(key for key, _ in pairs)
+    return dict(pairs)
+
+
+def _from_json(content: bytes) -> object:
+    try:
+        # Whole numbers stay text, as in YAML, so that an endless one is refused by its field.
+        return json.loads(content, object_pairs_hook=_json_object, parse_int=str)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise refusal("", f"The JSON is broken at {place}: {error.msg}.") from None
+    except UnicodeDecodeError:
+        raise refusal("", "The file is not Unicode text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise refusal("", _TOO_DEEP) from None
+
+
+def _from_yaml(content: bytes) -> object:
+    try:
+        _check_size(content)
+        return yaml.load(content, _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise refusal(
+            "",
+            f"The YAML is broken{place}: {error.problem}. "
+            "Check the brackets, quotes and indentation (spaces, not tabs) up to there.",
+        ) from None
+    except yaml.YAMLError:
+        raise refusal("", "The file is not Unicode text. Save it as UTF-8.") from None
+
+
+def _check_size(content: bytes) -> None:
+    """Refuse deep nesting and multiplying aliases before anything is built from them."""
+    total = 0
+    open_collections: list[tuple[str | None, int]] = []
+    anchored_sizes: dict[str | None, int] = {}
+    for event in yaml.parse(content, _TextLoader):
+        if getattr(event, "tag", None):
+            raise refusal("", "YAML tags such as !!int are not read. Remove them.")
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, total))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, total_before = open_collections.pop()
+            anchored_sizes[anchor] = total - total_before
+        total += anchored_sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > limits.MAX_NESTING:
+            raise refusal("", _TOO_DEEP)
+        if total > limits.MAX_VALUES:
+            raise refusal(
+                "", f"The file holds over {limits.MAX_VALUES:,} values, with aliases expanded."
+            )

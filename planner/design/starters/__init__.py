@@ -1,0 +1,30 @@
+"""Designs to start from."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from planner.design.files import load_design
+from planner.design.model import Design
+
+_DESCRIPTIONS = {
+    "h100-infiniband": "127 DGX H100 and two fabric managers on eight InfiniBand rails.",
+    "h100-ethernet": "128 DGX H100 on RoCE with 800G uplinks, and storage on the frontend.",
+    "split-inference": "Prefill on B200 and decode on H200, joined by an inference network.",
+    "gb200": "Eight liquid-cooled NVL72 racks, with a leaf for each rail of each rack.",
+    "mi300x-small": "Four AMD servers and one switch, on copper, in a single rack.",
+}
+
+
+@dataclass(frozen=True)
+class Starter:
+    description: str
+    design: Design
+
+
+@cache
+def starters() -> dict[str, Starter]:
+    return {
+        key: Starter(description, load_design((files(__name__) / f"{key}.yaml").read_bytes()))
+        for key, description in _DESCRIPTIONS.items()
+    }

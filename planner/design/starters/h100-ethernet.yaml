@@ -1,0 +1,12 @@
+format: 1
+name: 1,024 H100 on Ethernet
+site: {rack_power_kw: 44, cooling: air}
+pools:
+  - {name: gpu, role: training, platform: dgx-h100, count: 128}
+  - {name: storage, role: storage, platform: storage-node, count: 16}
+networks:
+  - {name: backend, role: backend, pools: [gpu], switch: 7060x6-64pe, uplink_gbps: 800}
+  - {name: frontend, role: frontend, pools: [gpu, storage], switch: 7060x6-64pe, min_spines: 2}
+  - {name: management, role: management, pools: [gpu, storage], switch: 7010tx-48}
+workloads:
+  - {name: all-reduce, kind: all-reduce, pool: gpu, bytes: 8000000000, placement: scattered}

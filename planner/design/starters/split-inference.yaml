@@ -1,0 +1,12 @@
+format: 1
+name: Split inference
+site: {rack_power_kw: 41, cooling: air}
+pools:
+  - {name: prefill, role: prefill, platform: dgx-b200, count: 8}
+  - {name: decode, role: decode, platform: dgx-h200, count: 24}
+networks:
+  - {name: inference, role: inference, pools: [prefill, decode], switch: sn5610, pack_rails: true}
+  - {name: frontend, role: frontend, pools: [prefill, decode], switch: sn5610, min_spines: 2}
+  - {name: management, role: management, pools: [prefill, decode], switch: sn2201}
+workloads:
+  - {name: all-reduce, kind: all-reduce, pool: decode, bytes: 1000000000}

@@ -1,0 +1,108 @@
+"""Plain data in; a design, or everything that is wrong with it, out."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from planner.design.model import FORMAT, Design, Network, Pool, Site, Workload
+from planner.errors import DesignError, Problem, refusal, suggestion
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_SECTIONS: dict[object, type[BaseModel]] = {
+    "site": Site,
+    "pools": Pool,
+    "networks": Network,
+    "workloads": Workload,
+}
+_MAX_PROBLEMS = 20
+
+_MESSAGES = {
+    "missing": "This key is required.",
+    "model_type": "Must be a set of keys and values.",
+    "tuple_type": "Must be a list, such as [one, two].",
+    "too_short": "Needs at least one entry.",
+    "too_long": "Has {actual_length} entries; the limit is {max_length}.",
+    "string_too_short": "Cannot be empty.",
+    "string_too_long": "Is longer than the limit of {max_length} characters.",
+    "greater_than_equal": "Must be at least {ge:,g}, not {given}.",
+    "less_than_equal": "Must be at most {le:,.0f}, not {given}.",
+    "int_parsing": "Must be a whole number with no unit or separators, not '{given}'.",
+    "int_from_float": "Must be a whole number, not {given}.",
+    "float_parsing": "Must be a number with a decimal point and no unit, not '{given}'.",
+    "literal_error": "Must be {expected}, not '{given}'.",
+    "value_error": "{error}.",
+}
+
+
+def parse_design(document: object) -> Design:
+    """Validate a design given as plain data. Part ids are checked when it is sized."""
+    if not isinstance(document, dict):
+        raise refusal("", "A design is a set of keys: format, name, pools and networks.")
+    # First, because a newer format's keys would otherwise be reported as misspellings.
+    if str(document.get("format", FORMAT)) != str(FORMAT):
+        raise refusal("format", f"This release of Railwright reads format {FORMAT} only.")
+    design = validate(Design, document)
+    if problems := list(_reference_problems(design)):
+        raise DesignError(problems)
+    return design
+
+
+def validate(model: type[Model], document: object) -> Model:
+    try:
+        return model.model_validate(document)
+    except ValidationError as invalid:
+        errors = _without_echoes(invalid.errors())[:_MAX_PROBLEMS]
+        raise DesignError(_problem(model, error) for error in errors) from None
+
+
+def _without_echoes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
+    """Drop errors that only repeat another: a copied name, or a list emptied by bad entries."""
+    places = {error["loc"] for error in errors}
+    parents = {place[:depth] for place in places for depth in range(1, len(place))}
+    return [
+        error
+        for error in errors
+        if error["loc"] not in parents
+        and not (error["loc"][-1:] == ("id",) and (*error["loc"][:-1], "name") in places)
+    ]
+
+
+def _problem(model: type[BaseModel], error: ErrorDetails) -> Problem:
+    place = error["loc"]
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in place)
+    field = "".join(steps).removeprefix(".")
+    if error["type"] == "extra_forbidden":
+        owner = _SECTIONS[place[0]] if len(place) > 1 else model
+        return Problem(field, f"Unknown key. {suggestion(str(place[-1]), owner.model_fields)}")
+    if template := _MESSAGES.get(error["type"]):
+        given = str(error["input"])[:60]
+        return Problem(field, template.format(given=given, **error.get("ctx", {})))
+    return Problem(field, error["msg"].replace("Input should be", "Must be") + ".")
+
+
+def _repeats(section: str, key: str, values: Sequence[str]) -> Iterator[Problem]:
+    for index, value in enumerate(values):
+        if value in values[:index]:
+            message = f"'{value}' is used twice. Give each its own {key}."
+            yield Problem(f"{section}[{index}].{key}", message)
+
+
+def _reference_problems(design: Design) -> Iterator[Problem]:
+    for section, members in (("pools", design.pools), ("networks", design.networks)):
+        repeated_names = list(_repeats(section, "name", [member.name for member in members]))
+        yield from repeated_names or _repeats(section, "id", [member.id for member in members])
+    yield from _repeats("workloads", "name", [workload.name for workload in design.workloads])
+
+    references = [
+        (f"networks[{index}].pools", name)
+        for index, network in enumerate(design.networks)
+        for name in network.pools
+    ]
+    references += [(f"workloads[{i}].pool", each.pool) for i, each in enumerate(design.workloads)]
+    pools = [pool.name for pool in design.pools]
+    for field, name in references:
+        if name not in pools:
+            yield Problem(field, f"There is no pool '{name}'. {suggestion(name, pools)}")

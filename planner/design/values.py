@@ -1,0 +1,57 @@
+"""The kinds of value in a design, and the spellings that each accepts."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+
+_RATIO = re.compile(r"(\d+(?:\.\d+)?)\s*:\s*(\d+(?:\.\d+)?)")
+_EXPONENT_FORM = re.compile(r"\d+(\.\d+)?[eE]\+?\d{1,2}")
+
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Zl", "Zp") for character in text):
+        raise ValueError("Must be one line of text, with no control characters")
+    return text
+
+
+def _lower_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Must be a number, not true or false")
+    if isinstance(value, str) and _EXPONENT_FORM.fullmatch(value):
+        return float(value)
+    return value
+
+
+def _down_over_up(value: object) -> object:
+    written = _RATIO.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not written:
+        return _number(value)
+    down, up = float(written[1]), float(written[2])
+    if not down or not up:
+        raise ValueError("Neither side of a ratio can be 0")
+    if down < up:
+        raise ValueError(
+            f"{value} is used in both senses. Write {up / down:.3g} for more bandwidth to the "
+            f"nodes than to the spines, or {down / up:.3g} for spare uplinks"
+        )
+    return down / up
+
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+    AfterValidator(_one_line),
+]
+AnyCase = BeforeValidator(_lower_case)
+Numeric = BeforeValidator(_number)
+PartId = Annotated[str, StringConstraints(min_length=1, max_length=100), AnyCase]
+Count = Annotated[int, Field(ge=1, le=65_536), Numeric]
+Gbps = Annotated[int, Field(ge=1, le=12_800), Numeric]
+RackKw = Annotated[float, Field(ge=1, le=1000), Numeric]
+Ratio = Annotated[float, Field(ge=0.25, le=64), BeforeValidator(_down_over_up)]

@@ -1,0 +1,26 @@
+"""The files that a plan is handed over as."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from planner.exports import tables
+from planner.exports.csv import to_csv
+from planner.exports.workbook import workbook
+from planner.plan import Plan
+
+FILES: dict[str, Callable[[Plan], bytes]] = {
+    "bom.xlsx": workbook,
+    "bom.csv": lambda plan: to_csv(tables.bom(plan)),
+    "devices.csv": lambda plan: to_csv(tables.devices(plan)),
+    "links.csv": lambda plan: to_csv(tables.links(plan)),
+    "racks.csv": lambda plan: to_csv(plan.racks),
+    "summary.json": lambda plan: plan.summary.model_dump_json(indent=2).encode() + b"\n",
+}
+
+
+def write_plan(plan: Plan, folder: str | os.PathLike[str]) -> None:
+    """Write the bill, the tables and the summary into `folder`, which is made if need be."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for name, render in FILES.items():
+        Path(folder, name).write_bytes(render(plan))

@@ -1,0 +1,74 @@
+"""Worksheets with one look: a frozen, filtered header, set widths and a print set-up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import xlsxwriter
+
+WHOLE = "#,##0"
+TENTHS = "#,##0.0"
+HUNDREDTHS = "#,##0.00"
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str
+    width: int = 12
+    number_format: str = "General"
+    wrap: bool = False
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The value is stored too, for readers that do not recalculate."""
+
+    text: str
+    value: object
+
+
+class Book:
+    def __init__(self, target: Any, title: str) -> None:
+        # Users name things, so no text may turn into a formula or a link.
+        options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+        self.workbook = xlsxwriter.Workbook(target, options)
+        self.workbook.set_properties({"title": title})
+        self.style = cache(self._new_style)
+
+    def _new_style(self, **properties: object) -> Any:
+        return self.workbook.add_format({"valign": "top", **properties})
+
+    def sheet(self, name: str) -> Any:
+        sheet = self.workbook.add_worksheet(name)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        sheet.set_footer("&L&A&RPage &P of &N")
+        return sheet
+
+    def write(self, sheet: Any, row: int, column: int, value: object, **style: object) -> None:
+        if isinstance(value, Formula):
+            sheet.write_formula(row, column, value.text, self.style(**style), value.value)
+        elif isinstance(value, str):
+            # `write` would take "{=...}" for an array formula, whatever the options say.
+            sheet.write_string(row, column, value, self.style(**style))
+        elif value is not None:
+            sheet.write_number(row, column, value, self.style(**style))
+
+    def table(self, name: str, columns: Sequence[Column], rows: Iterable[dict[str, Any]]) -> Any:
+        sheet = self.sheet(name)
+        header = {"bold": True, "bg_color": "#1e293b", "font_color": "white", "text_wrap": True}
+        for index, column in enumerate(columns):
+            sheet.set_column(index, index, column.width)
+            self.write(sheet, 0, index, column.title, **header)
+        sheet.set_row(0, 32)
+        last_row = 0
+        for last_row, row in enumerate(rows, start=1):
+            for index, column in enumerate(columns):
+                style = {"num_format": column.number_format, "text_wrap": column.wrap}
+                self.write(sheet, last_row, index, row[column.key], **style)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, last_row, len(columns) - 1)
+        sheet.repeat_rows(0)
+        return sheet

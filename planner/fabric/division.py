@@ -1,0 +1,59 @@
+"""Dividing a switch's cages between downlinks and uplinks, and links between switches."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+from fractions import Fraction
+
+from planner.catalog.ports import Mode
+
+
+def round_up(count: int | Fraction, multiple: int) -> int:
+    return math.ceil(Fraction(count, multiple)) * multiple
+
+
+def divisors(number: int) -> list[int]:
+    small = [each for each in range(1, math.isqrt(number) + 1) if number % each == 0]
+    return sorted({*small, *(number // each for each in small)})
+
+
+def even_spread(links: int, at_least: int) -> int | None:
+    """The fewest switches, `at_least` or more, that each get the same share of `links`.
+
+    >>> even_spread(32, at_least=12), even_spread(72, at_least=16), even_spread(32, at_least=33)
+    (16, 18, None)
+    """
+    return next((count for count in divisors(links) if count >= at_least), None)
+
+
+@dataclass(frozen=True)
+class Faceplate:
+    """Cages that downlinks and uplinks compete for, at a wanted oversubscription."""
+
+    cages: int
+    down: Mode
+    up: Mode
+    oversubscription: Fraction
+    links_per_cord: int
+
+    def uplinks_for(self, downlinks: int) -> int:
+        """The fewest uplinks that keep the ratio."""
+        needed = downlinks * self.down.gbps / (self.oversubscription * self.up.gbps)
+        return round_up(needed, self.links_per_cord)
+
+    def cages_for(self, downlinks: int, uplinks: int) -> int:
+        return self.down.cages_for(downlinks) + self.up.cages_for(uplinks)
+
+    def most_downlinks(self) -> int:
+        """The most downlinks that leave room for their uplinks."""
+
+        def overflows(downlinks: int) -> bool:
+            return self.cages_for(downlinks, self.uplinks_for(downlinks)) > self.cages
+
+        return bisect_left(range(1, self.down.capacity(self.cages) + 1), True, key=overflows)
+
+    def downlinks_beside(self, uplinks: int) -> int:
+        """The most downlinks that these uplinks leave room for and can carry."""
+        room = self.down.capacity(self.cages - self.up.cages_for(uplinks))
+        carried = uplinks * self.up.gbps * self.oversubscription // self.down.gbps
+        return min(room, carried)

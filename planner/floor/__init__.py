@@ -1,0 +1,1 @@
+"""Racks, rows and cable routes."""

@@ -1,0 +1,1 @@
+"""Flow-level simulation on a plan's own links."""

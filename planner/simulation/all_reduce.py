@@ -1,0 +1,165 @@
+"""One all-reduce under each way of balancing traffic over the uplinks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.design.model import Design, Workload
+from planner.outline import outline
+from planner.plan import Plan
+from planner.simulation.maxmin import NO_HOP, max_min_rates
+from planner.simulation.results import (
+    AllReduceResult,
+    BalancingResult,
+    LoadBand,
+    SimulatedBalancing,
+)
+from planner.simulation.ring import all_reduce_rings, fabric_for
+from planner.simulation.routing import Router
+
+# Odd, so that the median is one of the runs.
+ECMP_SEEDS = 31
+# The one fitted constant: how much of the pooled uplinks sender spraying fills, as its congestion
+# control leaves stragglers. Fitted to step times from the packet simulator htsim.
+SPRAY_EFFICIENCY = 0.88
+
+_PAYLOAD_BYTES = 4096
+_PACKET_BYTES = 4160
+_FIBRE_DELAY_S_PER_M = 4.9e-9
+_ASSUMED_SWITCH_LATENCY_NS = 700
+_LOAD_BAND_EDGES = (0, 0.5, 1, 1.5, 2, 3)
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class _Run:
+    time_s: float
+    slowest_flow_gbps: float
+    link_load: Floats
+
+
+def simulate_all_reduce(
+    plan: Plan, design: Design, workload: Workload, on_progress: Progress | None = None
+) -> AllReduceResult:
+    """`design` holds the workload, and may differ from the plan's in its workloads alone.
+
+    `on_progress` gets the runs done and their total, and may raise to stop the simulation.
+    """
+    job = _AllReduce(plan, design, workload)
+    steps: list[tuple[SimulatedBalancing, int]] = [("ecmp", seed) for seed in range(ECMP_SEEDS)]
+    steps += [("adaptive", 0), ("spray", 0)]
+    times: dict[SimulatedBalancing, dict[int, float]] = {}
+    for done, (balancing, seed) in enumerate(steps, start=1):
+        times.setdefault(balancing, {})[seed] = job.run(balancing, seed).time_s
+        if on_progress:
+            on_progress(done, len(steps))
+    return AllReduceResult(
+        network=job.network,
+        ranks=job.rings.ranks,
+        rings=job.rings.sources.shape[1],
+        flows=job.rings.sources.size,
+        flows_between_leaves=np.count_nonzero(job.paths(0)[:, 1] != NO_HOP),
+        bytes_per_flow=job.rings.bytes_per_flow,
+        bound_s=job.bound_s,
+        bound_by="scale-up" if job.bound_s == job.rings.scale_up_s else "network",
+        results=tuple(job.result(balancing, by_seed) for balancing, by_seed in times.items()),
+        notes=tuple(job.notes()),
+    )
+
+
+class _AllReduce:
+    def __init__(self, plan: Plan, design: Design, workload: Workload) -> None:
+        self._plan = plan
+        self._pool, network = fabric_for(workload, design, plan.catalog)
+        self.network = network.name
+        self._links = plan.links.filter(network=network.name)
+        self._router = Router(self._links)
+        self._pools = self._router.pools()
+        self.rings = all_reduce_rings(workload, self._pool, self._links, plan)
+        self._line_gbps = float(self._router.capacity_gbps[2 * self.rings.sources[0, 0]])
+        self._arc_delay_s = self._delays_s()
+        line_s = self.rings.bytes_per_flow * 8 / (self._line_gbps * 1e9)
+        self.bound_s = max(line_s, self.rings.scale_up_s)
+
+    def _delays_s(self) -> Floats:
+        """For each arc: one packet's time on the wire and through the switch at its far end."""
+        latency_ns = {
+            switch.id: switch.latency_ns or _ASSUMED_SWITCH_LATENCY_NS
+            for switch in self._plan.catalog.switches.values()
+        }
+        device_ns = self._plan.devices["part"].replace_strict(latency_ns, default=0).to_numpy()
+        delay_s = (
+            np.repeat(self._links["route_m"].to_numpy(), 2) * _FIBRE_DELAY_S_PER_M
+            + _PACKET_BYTES * 8 / (self._router.capacity_gbps * 1e9)
+            + device_ns[self._router.head] * 1e-9
+        )
+        # NO_HOP indexes the last entry.
+        return np.append(delay_s, 0)
+
+    def paths(self, seed: int) -> Ints:
+        sources, destinations = self.rings.sources.ravel(), self.rings.destinations.ravel()
+        return self._router.hashed_paths(sources, destinations, seed)
+
+    def run(self, balancing: SimulatedBalancing, seed: int) -> _Run:
+        paths = self.paths(seed)
+        resource = np.arange(len(self._pools)) if balancing == "ecmp" else self._pools
+        capacity_gbps = np.bincount(resource, self._router.capacity_gbps)
+        hops = np.where(paths == NO_HOP, NO_HOP, resource[paths])
+        usable = np.ones(len(capacity_gbps))
+        if balancing == "spray":
+            usable[np.bincount(resource) > 1] = SPRAY_EFFICIENCY
+
+        # Flows are equal and start together, so the slowest keeps its first rate to the end.
+        slowest_gbps = float(max_min_rates(hops, capacity_gbps * usable).min())
+        wire_bits = self.rings.bytes_per_flow * 8 * _PACKET_BYTES / _PAYLOAD_BYTES
+        transfer_s = max(wire_bits / (slowest_gbps * 1e9), self.rings.scale_up_s)
+        # Data goes twice round the ring: once to be summed, and once to be shared.
+        delays_s = self._arc_delay_s[paths].sum(axis=1).reshape(self.rings.sources.shape)
+        time_s = transfer_s + 2 * float(delays_s.sum(axis=0).max())
+
+        flows = np.bincount(hops[hops != NO_HOP], minlength=len(capacity_gbps))
+        arc_load = (flows * self._line_gbps / capacity_gbps)[resource]
+        return _Run(time_s, slowest_gbps, arc_load.reshape(-1, 2).max(axis=1))
+
+    def result(self, balancing: SimulatedBalancing, time_s: dict[int, float]) -> BalancingResult:
+        by_time = sorted(time_s, key=time_s.__getitem__)
+        median = self.run(balancing, by_time[len(by_time) // 2])
+        loads = median.link_load[(self._links["tier"] != "access").to_numpy()].round(9)
+        return BalancingResult(
+            balancing=balancing,
+            seeds=len(by_time),
+            time_s=median.time_s,
+            fastest_s=time_s[by_time[0]],
+            slowest_s=time_s[by_time[-1]],
+            busbw_gb_s=self.rings.bytes_per_rank / median.time_s / 1e9,
+            times_bound=median.time_s / self.bound_s,
+            slowest_flow_gbps=median.slowest_flow_gbps,
+            peak_load=loads.max() if len(loads) else None,
+            overloaded_links=np.count_nonzero(loads > 1),
+            load_bands=_load_bands(loads),
+            outline=outline(self._plan, self.network, median.link_load),
+        )
+
+    def notes(self) -> Iterator[str]:
+        catalog, network = self._plan.catalog, self._plan.summary.networks[self.network]
+        if network.balancing in ("flowlet", "collective"):
+            yield f"The design asks for {network.balancing} balancing, which is not simulated."
+        if not self.rings.scale_up_s:
+            yield "These GPUs have no scale-up links, and PCIe inside a server is not modelled."
+        for part in sorted({network.leaf_switch, network.spine_switch or network.leaf_switch}):
+            if catalog.switches[part].latency_ns is None:
+                yield (
+                    f"The latency of {catalog.switches[part].name} is unknown; "
+                    f"{_ASSUMED_SWITCH_LATENCY_NS} ns is assumed."
+                )
+
+
+def _load_bands(loads: Floats) -> tuple[LoadBand, ...]:
+    labels = [f"{low:.0%}–{high:.0%}" for low, high in pairwise(_LOAD_BAND_EDGES)]
+    labels = ["idle", *labels, f"over {_LOAD_BAND_EDGES[-1]:.0%}"]
+    counts = np.bincount(np.searchsorted(_LOAD_BAND_EDGES, loads), minlength=len(labels))
+    return tuple(LoadBand(label=label, links=n) for label, n in zip(labels, counts, strict=True))
