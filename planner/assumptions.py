@@ -11,7 +11,7 @@ def floor_assumptions(plan: Plan) -> list[str]:
     return [
         f"Racks are {rack.height_u}U, {rack.width_m:g} m wide, and filled up to "
         f"{site.rack_power_kw:g} kW, {rack.load_kg:,g} kg and {MAX_FABRIC_CAGES_PER_RACK} switch "
-        f"cages. Rows hold {plan.summary.racks_per_row} racks and are {site.row_pitch_m:g} m apart.",
+        f"cages. Rows hold {plan.summary.racks_per_row} racks, {site.row_pitch_m:g} m apart.",
         "Peak load is the sum of rated maximums, with no diversity factor. Those ratings cover "
         "the optics. A switch's typical load is its draw with passive copper plus its modules.",
         f"All power becomes heat. Airflow is {cooling.ROOM_AIR_CFM_PER_KW} CFM for each kW to air, "

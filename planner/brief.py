@@ -39,7 +39,9 @@ def gpu_platforms(catalog: Catalog) -> dict[str, Platform]:
 
 
 def first_workload(name: str, pool_name: str) -> dict[str, Any]:
-    return {"name": name, "kind": "all-reduce", "pool": pool_name, "bytes": _TENSOR_BYTES}
+    # A shared cluster's scheduler scatters jobs, and packing would hide what the spines cost.
+    workload = {"kind": "all-reduce", "bytes": _TENSOR_BYTES, "placement": "scattered"}
+    return {"name": name, "pool": pool_name, **workload}
 
 
 def first_network_settings(

@@ -18,7 +18,7 @@ _HALF_A_CENT = 0.005
 
 @dataclass(frozen=True)
 class Choice:
-    """For each link. `medium` indexes `media`, whose first entry, None, means that nothing works."""
+    """For each link. `medium` indexes `media`, whose first entry, None, means nothing works."""
 
     media: list[Medium | None]
     medium: Ints

@@ -84,7 +84,9 @@ def _sharers(link_sets: Sequence[LinkSet]) -> Iterable[list[LinkSet]]:
     return groups.values()
 
 
-def _by_medium(choice: Choice, figure: Callable[[Medium], object], kind: type) -> pl.Series:
+def _by_medium(
+    choice: Choice, figure: Callable[[Medium], object], kind: type[pl.DataType]
+) -> pl.Series:
     """A figure of each link's medium; null where it has none."""
     figures = [figure(medium) if medium else None for medium in choice.media]
     return pl.Series(figures, dtype=kind).gather(choice.medium)

@@ -52,6 +52,10 @@ class Catalog(Frozen):
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
+    def replacing(self, **kinds: Any) -> "Catalog":
+        # `model_copy` would carry over the cached digest and parts.
+        return Catalog(**{kind: getattr(self, kind) for kind in Catalog.model_fields} | kinds)
+
     def describe_source(self, source: str) -> str:
         if description := self.secondary_sources.get(source.removeprefix("secondary:")):
             return f"Secondary: {description}"

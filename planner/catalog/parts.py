@@ -26,7 +26,7 @@ class Part(Frozen):
         if "all" in self.estimated or not self.sources:
             return "Generic part: figures are estimates"
         second_hand = all(source.startswith("secondary:") for source in self.sources)
-        origin = "Unconfirmed: secondary sources only" if second_hand else "Sourced"
+        origin = "Unconfirmed: secondary sources only" if second_hand else "From published sources"
         return f"{origin}; estimated: {', '.join(self.estimated)}" if self.estimated else origin
 
 

@@ -42,10 +42,8 @@ def read_design(path: str | os.PathLike[str]) -> Design:
 
 
 def load_design(content: bytes, file_name: str = "design.yaml") -> Design:
-    if len(content) > limits.MAX_FILE_BYTES:
-        raise refusal("", f"The file is over the limit of {limits.MAX_FILE_BYTES // 1024} KiB.")
     is_json = file_name.lower().endswith(".json")
-    return parse_design(_from_json(content) if is_json else _from_yaml(content))
+    return parse_design(read_json(content) if is_json else _read_yaml(content))
 
 
 def dump_design(design: Design) -> str:
@@ -68,7 +66,13 @@ def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _from_json(content: bytes) -> object:
+def _check_length(content: bytes) -> None:
+    if len(content) > limits.MAX_FILE_BYTES:
+        raise refusal("", f"The input is over the limit of {limits.MAX_FILE_BYTES // 1024} KiB.")
+
+
+def read_json(content: bytes) -> object:
+    _check_length(content)
     try:
         # Whole numbers stay text, as in YAML, so that an endless one is refused by its field.
         return json.loads(content, object_pairs_hook=_json_object, parse_int=str)
@@ -81,7 +85,8 @@ def _from_json(content: bytes) -> object:
         raise refusal("", _TOO_DEEP) from None
 
 
-def _from_yaml(content: bytes) -> object:
+def _read_yaml(content: bytes) -> object:
+    _check_length(content)
     try:
         _check_size(content)
         return yaml.load(content, _TextLoader)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from planner.exports import tables
 from planner.exports.csv import to_csv
-from planner.exports.workbook import workbook
+from planner.exports.workbook import to_xlsx
 from planner.plan import Plan
 
 FILES: dict[str, Callable[[Plan], bytes]] = {
-    "bom.xlsx": workbook,
+    "bom.xlsx": to_xlsx,
     "bom.csv": lambda plan: to_csv(tables.bom(plan)),
     "devices.csv": lambda plan: to_csv(tables.devices(plan)),
     "links.csv": lambda plan: to_csv(tables.links(plan)),

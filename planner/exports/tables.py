@@ -56,15 +56,15 @@ def _end(plan: Plan, end: str) -> list[pl.Series]:
 def bom(plan: Plan) -> pl.DataFrame:
     schema = pl.Schema(
         {
-            "category": pl.String,
-            "part": pl.String,
-            "description": pl.String,
-            "length_m": pl.Float64,
-            "installed": pl.Int64,
-            "spares": pl.Int64,
+            "category": pl.String(),
+            "part": pl.String(),
+            "description": pl.String(),
+            "length_m": pl.Float64(),
+            "installed": pl.Int64(),
+            "spares": pl.Int64(),
             "unit_price": _MONEY,
             "total_price": _MONEY,
-            "part_number": pl.String,
+            "part_number": pl.String(),
         }
     )
     columns = {name: [getattr(line, name) for line in plan.bom] for name in schema}
@@ -100,3 +100,13 @@ def switch_ports(plan: Plan) -> pl.DataFrame:
         "cages_used",
         cages_free=cages - pl.col("cages_used"),
     )
+
+
+def racks_with_contents(plan: Plan) -> pl.DataFrame:
+    """The rack table, with what each rack holds in words, such as "4 × gpu"."""
+    kind = pl.coalesce("pool", pl.concat_str("network", "role", separator=" ")).alias("kind")
+    counts = plan.devices.group_by("rack", kind, maintain_order=True).len()
+    contents = counts.group_by("rack").agg(
+        contents=pl.format("{} × {}", "len", "kind").str.join(", ")
+    )
+    return plan.racks.hstack(contents.sort("rack").drop("rack"))

@@ -84,7 +84,7 @@ _TEXT_WIDTH = 105
 _LINE_HEIGHT = 15
 
 
-def workbook(plan: Plan) -> bytes:
+def to_xlsx(plan: Plan) -> bytes:
     content = io.BytesIO()
     book = Book(content, plan.summary.name)
     _summary_sheet(book, plan)

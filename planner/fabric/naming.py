@@ -17,7 +17,7 @@ def prefix(identity: str) -> str:
     """An id as the start of a host name.
 
     >>> prefix("Décode pool #2"), prefix("训练")
-    ('decode-pool-2', 'n72d2d4d8')
+    ('decode-pool-2', 'ne4eebbaf')
     """
     letters = unicodedata.normalize("NFKD", identity).encode("ascii", "ignore").decode()
     words = re.findall(r"[a-z0-9]+", letters.lower())

@@ -71,6 +71,10 @@ def count_gpus(design: Design, catalog: Catalog) -> int:
     return sum(pool.count * catalog.platforms[pool.platform].gpus for pool in design.pools)
 
 
+def count_links(design: Design, catalog: Catalog) -> int:
+    return sum(sized.fabric.counts.links for sized in size_networks(design, catalog))
+
+
 def _management_last(numbered: tuple[int, Network]) -> bool:
     return numbered[1].role == "management"
 

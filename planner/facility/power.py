@@ -54,3 +54,8 @@ def load_by_kind(devices: pl.DataFrame) -> tuple[KindLoad, ...]:
         typical_kw=pl.col("typical_kw").sum().round(3),
     )
     return tuple(KindLoad(**row) for row in sums.iter_rows(named=True))
+
+
+def load_by_row(racks: pl.DataFrame) -> pl.DataFrame:
+    loads = pl.col("max_kw", "typical_kw", "air_kw", "liquid_kw")
+    return racks.group_by(name="row", maintain_order=True).agg(loads.sum().round(3))

@@ -58,7 +58,7 @@ class RackFiller:
 
     def floor_order(self) -> Floats:
         """Where along the floor each device stands. Meaningless for one not yet placed."""
-        return np.array([rack.order for rack in self.racks], dtype=np.float64)[self.rack_of]
+        return np.array([rack.order for rack in self.racks], dtype=np.float64).take(self.rack_of)
 
     def add_switches(self, sized: SizedNetwork, link_sets: Sequence[LinkSet]) -> None:
         """Put each switch amid the devices below it, and the top tier in a row of its own."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -159,7 +158,7 @@ class _AllReduce:
 
 
 def _load_bands(loads: Floats) -> tuple[LoadBand, ...]:
-    labels = [f"{low:.0%}–{high:.0%}" for low, high in pairwise(_LOAD_BAND_EDGES)]
-    labels = ["idle", *labels, f"over {_LOAD_BAND_EDGES[-1]:.0%}"]
+    labels = [f"≤{edge:.0%}" for edge in _LOAD_BAND_EDGES[1:]]
+    labels = ["idle", *labels, "more"]
     counts = np.bincount(np.searchsorted(_LOAD_BAND_EDGES, loads), minlength=len(labels))
     return tuple(LoadBand(label=label, links=n) for label, n in zip(labels, counts, strict=True))

@@ -1,0 +1,58 @@
+PYTHON ?= python3
+PORT ?= 8000
+
+BIN := .venv/bin
+SYNC := $(BIN)/uv sync --frozen --inexact --quiet
+# Tools that load the settings must not leave a data folder in the checkout.
+SCRATCH_DATA := RAILWRIGHT_DATA=build/data
+
+.PHONY: run test test-postgres test-installed lint format benchmarks
+
+run: $(BIN)/uv
+	$(SYNC)
+	$(BIN)/railwright serve --port $(PORT)
+
+test: $(BIN)/uv
+	$(SYNC) --group test
+	$(BIN)/pytest
+
+# The database tests once more, on a throwaway Postgres.
+test-postgres: $(BIN)/uv
+	$(SYNC) --group test
+	$(BIN)/pytest tests/studio --postgres
+
+# The wheel, and an install from the last commit, each serving from outside the checkout.
+test-installed: $(BIN)/uv
+	$(SYNC) --group test
+	rm -rf build/installed
+	$(BIN)/uv build --quiet --wheel --out-dir build/installed
+	$(call try-install,wheel,build/installed/*.whl)
+	$(call try-install,git,"git+file://$(CURDIR)")
+
+define try-install
+	$(BIN)/uv venv --quiet --python $(BIN)/python build/installed/$(1)
+	$(BIN)/uv pip install --quiet --python build/installed/$(1) $(2)
+	$(BIN)/pytest tests/system/test_serve.py -k pages --command build/installed/$(1)/bin/railwright
+endef
+
+lint: $(BIN)/uv
+	$(SYNC) --group lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(SCRATCH_DATA) $(BIN)/mypy
+	$(BIN)/lint-imports
+	$(SCRATCH_DATA) $(BIN)/railwright manage makemigrations --check --dry-run
+
+format: $(BIN)/uv
+	$(SYNC) --group lint
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+benchmarks: $(BIN)/uv
+	$(SYNC) --group test
+	$(BIN)/python -m benchmarks.planning
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Railwright needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv

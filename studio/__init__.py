@@ -1,0 +1,1 @@
+"""The web studio: people, storage, jobs and pages. Importing it does not start Django."""

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from studio.api import views
+
+_VERSIONS = "projects/<uuid:project_id>/versions/"
+
+urlpatterns = [
+    path("projects/", views.ProjectList.as_view()),
+    path("projects/<uuid:project_id>/", views.ProjectDetail.as_view()),
+    path(_VERSIONS, views.VersionList.as_view()),
+    path(f"{_VERSIONS}<int:number>/", views.VersionDetail.as_view()),
+    path(f"{_VERSIONS}<int:number>/files/<str:name>", views.VersionFile.as_view()),
+]

@@ -1,0 +1,38 @@
+"""The `railwright` command.
+
+Exit status: 0 done; 1 done, with findings of severity `error`; 2 bad input.
+"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from planner import DesignError
+from studio.cli import planning, site
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    # Django parses its own options, `--help` among them.
+    if words[:1] == ["manage"]:
+        return site.manage(words[1:])
+
+    parser = argparse.ArgumentParser(
+        prog="railwright", description="Design the networks of GPU clusters."
+    )
+    parser.add_argument("--version", action="version", version=version("railwright"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    site.add_commands(commands)
+    planning.add_commands(commands)
+    options = parser.parse_args(words)
+    try:
+        status: int = options.run(options)
+    except DesignError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"{place}{error.strerror or error}", file=sys.stderr)
+        return 2
+    return status

@@ -1,0 +1,84 @@
+"""Commands that need no database: `size` and `plan`."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+from planner import DesignError, build_plan, read_design, write_plan
+from planner.design.model import Topology
+from planner.design.validation import validate
+from planner.fabric.abstract import AbstractFabric, size_abstract
+
+_REQUIRED_SIZES = {
+    "nodes": "servers on the fabric",
+    "nics": "links from each server into one plane",
+    "link_gbps": "speed of each such link",
+    "switch_ports": "ports on a switch",
+    "port_gbps": "speed of each such port",
+}
+_OPTIONAL_SIZES = {
+    "oversubscription": "down over up bandwidth, as 3 or 3:1 (default 1)",
+    "planes": "separate copies of the fabric (default 1)",
+    "uplink_gbps": "speed between switches (default: that of the servers' links)",
+    "tiers": "pin the number of tiers",
+    "leaf_downlinks": "pin a leaf's links to servers",
+    "leaf_uplinks": "pin a leaf's links to spines",
+    "leaves_per_group": "pin the leaves that share spines, in three tiers",
+    "spine_downlinks": "pin the ports that a spine gives to leaves",
+    "min_spines": "the least number of spines in a plane or group",
+}
+
+
+def _flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def add_commands(commands: Any) -> None:
+    size = commands.add_parser("size", help="count the switches and links of one fabric")
+    for key, meaning in (_REQUIRED_SIZES | _OPTIONAL_SIZES).items():
+        size.add_argument(_flag(key), metavar="N", required=key in _REQUIRED_SIZES, help=meaning)
+    size.add_argument("--topology", choices=get_args(Topology), help="default: rail-optimized")
+    size.add_argument("--pack-rails", action="store_true", help="let a leaf carry several rails")
+    size.add_argument("--json", action="store_true", help="print JSON")
+    size.set_defaults(run=_size)
+
+    plan = commands.add_parser("plan", help="write a design's bill, cables, racks and summary")
+    plan.add_argument("design", type=Path, metavar="DESIGN", help="a YAML or JSON design file")
+    plan.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    plan.add_argument("--json", action="store_true", help="print the summary as JSON")
+    plan.set_defaults(run=_plan)
+
+
+def _size(options: argparse.Namespace) -> int:
+    given = {key: getattr(options, key) for key in AbstractFabric.model_fields}
+    try:
+        fabric = validate(AbstractFabric, {k: v for k, v in given.items() if v is not None})
+        counts = size_abstract(fabric)
+    except DesignError as error:
+        flags = {key: _flag(key) for key in given} | {"switch": "--switch-ports"}
+        raise DesignError(replace(p, field=flags[p.field]) for p in error.problems) from None
+    if options.json:
+        print(counts.model_dump_json(indent=2))
+        return 0
+    for reason in counts.reasons:
+        print(f"{reason.figure}. {reason.why}")
+    print(f"In all: {counts.switches:,} switches and {counts.links:,} links.")
+    return 0
+
+
+def _plan(options: argparse.Namespace) -> int:
+    plan = build_plan(read_design(options.design))
+    write_plan(plan, options.out)
+    summary = plan.summary
+    if options.json:
+        print(summary.model_dump_json(indent=2))
+    else:
+        print(
+            f"GPUs: {summary.gpus:,}. Switches: {summary.switches:,}. Cables: {summary.cables:,}. "
+            f"Racks: {summary.racks:,}. Peak load: {summary.max_kw:,.1f} kW."
+        )
+        for finding in summary.findings:
+            print(f"{finding.severity}: {finding.message}")
+        print(f"The files are in {options.out}")
+    return 0 if summary.is_buildable else 1

@@ -1,0 +1,20 @@
+"""A Celery worker for one queue, which lives only as long as the server that started it."""
+
+import os
+import sys
+import threading
+
+from studio.celery import app
+
+
+def _exit_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    queue = sys.argv[1]
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # The solo pool does not fork, which Polars's threads would not survive.
+    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *options])

@@ -1,0 +1,1 @@
+"""Work done by Celery. The job row, not the broker, is the record of it."""

@@ -1,0 +1,59 @@
+"""Running a job in a worker, at most once however often its message arrives."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from planner import DesignError
+from studio.celery import app
+from studio.jobs.models import Job, State
+
+logger = logging.getLogger(__name__)
+
+Work = Callable[..., Any]
+
+
+class _StoppedError(Exception):
+    """The job was cancelled, or handed to another worker."""
+
+
+def job_task(name: str) -> Callable[[Work], Work]:
+    """Register `work(job, **arguments)`. Job rows store `name`, so it must never change."""
+
+    def register(work: Work) -> Work:
+        @app.task(name=name)
+        def task(job_id: int) -> None:
+            _run(job_id, work)
+
+        return work
+
+    return register
+
+
+def report_progress(job: Job, steps_done: int, steps: int) -> None:
+    if not _this_attempt(job).update(steps_done=steps_done, steps=steps):
+        raise _StoppedError
+
+
+def _this_attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
+
+
+def _run(job_id: int, work: Work) -> None:
+    queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
+    if not queued.update(state=State.RUNNING, attempts=F("attempts") + 1):
+        return
+    job = Job.objects.get(pk=job_id)
+    try:
+        outcome = {"state": State.DONE, "result": work(job, **job.arguments)}
+    except _StoppedError:
+        return
+    except DesignError as error:
+        outcome = {"state": State.FAILED, "error": str(error)}
+    except Exception:
+        logger.exception("Job %s failed", job)
+        outcome = {"state": State.FAILED, "error": "Railwright hit a fault, which its log records."}
+    _this_attempt(job).update(finished=timezone.now(), **outcome)

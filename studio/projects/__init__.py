@@ -1,0 +1,1 @@
+"""Projects, their versions and drafts, and the plans made from them."""

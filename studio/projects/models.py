@@ -1,0 +1,142 @@
+import uuid
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from planner import Design, parse_design
+from planner.summary import Summary
+from studio.jobs.models import Job
+
+MAX_MESSAGE_LENGTH = 500
+
+
+class Project(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    name = models.CharField(max_length=100)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="projects")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def visible_to(cls, user: User) -> "models.QuerySet[Project]":
+        return cls.objects.filter(owner=user)
+
+    def newest_version(self) -> "Version":
+        return self.versions.latest("number")
+
+
+class CatalogSnapshot(models.Model):
+    """The catalog as it stood when a version was saved. Versions share equal snapshots."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    # Text and not JSON, which Postgres would reorder.
+    content = models.TextField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class StoredPlan(models.Model):
+    """A plan that a worker made. `key` is a hash of its design, catalog and engine."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    summary_json = models.TextField()
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def summary(self) -> Summary:
+        return Summary.model_validate_json(self.summary_json)
+
+
+class StoredFile(models.Model):
+    """A plan's tables, or one of its downloads. Apart from the plan, so that lists stay light."""
+
+    plan = models.ForeignKey(StoredPlan, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=100)
+    gzipped = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["plan", "name"], name="one_file_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Version(models.Model):
+    """A saved design. It never changes, except that its job fills in `plan` once."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    document = models.JSONField()
+    catalog = models.ForeignKey(CatalogSnapshot, models.PROTECT, related_name="+")
+    message = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="version")
+    plan = models.ForeignKey(StoredPlan, models.PROTECT, null=True, related_name="versions")
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="one_version_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A saved version never changes. Save a new one.")
+        super().save(*args, **kwargs)
+
+    @property
+    def design(self) -> Design:
+        return parse_design(self.document)
+
+    @property
+    def summary(self) -> Summary | None:
+        return self.plan.summary if self.plan else None
+
+
+class Draft(models.Model):
+    """One user's work on a project since `parent`. It keeps every edit, valid or not."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="drafts")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    parent = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField(default=1)
+    # As `studio.projects.sketch` describes it.
+    sketch = models.JSONField()
+    # The newest design that could be planned, which the figures show until the sketch is mended.
+    last_valid = models.JSONField()
+    # Text from the file editor that could not be applied.
+    rejected_text = models.TextField(blank=True)
+    # Set for a design that is too large to plan within a request.
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_draft_a_user")]
+
+    def __str__(self) -> str:
+        return f"Draft of {self.project}"
+
+
+class Simulation(models.Model):
+    """A workload run on a plan. `key` is a hash of both."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="simulations")
+    key = models.CharField(max_length=64, db_index=True)
+    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.key

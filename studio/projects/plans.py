@@ -1,0 +1,61 @@
+"""Plans in the database, where every worker and web process can reach them."""
+
+import gzip
+import io
+from functools import lru_cache
+
+from django.db import transaction
+from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
+
+from planner import Plan
+from planner.archive import pack, unpack
+from planner.exports import FILES
+from studio.jobs.models import Job
+from studio.projects.models import Draft, StoredFile, StoredPlan, Version
+
+_TABLES = "plan.zip"
+# Higher levels take three times as long over a large cable list, to save a tenth.
+_GZIP_LEVEL = 3
+
+
+def store_plan(key: str, plan: Plan, files: dict[str, bytes]) -> StoredPlan:
+    """What is stored already stays as it is."""
+    contents = {_TABLES: pack(plan), **files}
+    rows = [
+        StoredFile(plan_id=key, name=name, gzipped=gzip.compress(content, _GZIP_LEVEL))
+        for name, content in contents.items()
+    ]
+    with transaction.atomic():
+        summary_json = plan.summary.model_dump_json()
+        stored, _ = StoredPlan.objects.get_or_create(
+            key=key, defaults={"summary_json": summary_json}
+        )
+        StoredFile.objects.bulk_create(rows, ignore_conflicts=True)
+    return stored
+
+
+def stored_plan(key: str) -> Plan | None:
+    return _open(key) if StoredPlan.objects.filter(key=key).exists() else None
+
+
+@lru_cache(maxsize=3)
+def _open(key: str) -> Plan:
+    return unpack(gzip.decompress(StoredFile.objects.get(plan_id=key, name=_TABLES).gzipped))
+
+
+def evict_unused_plans() -> None:
+    """Plans of drafts that have since been edited. A version's plan is kept for good."""
+    draft_jobs = Job.objects.filter(pk__in=Draft.objects.values("job"))
+    in_use = [arguments["key"] for arguments in draft_jobs.values_list("arguments", flat=True)]
+    with transaction.atomic():
+        StoredPlan.objects.filter(versions=None).exclude(key__in=in_use).delete()
+
+
+def download(version: Version, name: str) -> FileResponse:
+    if name not in FILES or version.plan_id is None:
+        raise Http404
+    file = get_object_or_404(StoredFile, plan_id=version.plan_id, name=name)
+    return FileResponse(
+        io.BytesIO(gzip.decompress(file.gzipped)), as_attachment=True, filename=name
+    )

@@ -1,0 +1,52 @@
+"""What the workers do. Each task is safe to run twice."""
+
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from planner import build_plan, parse_design
+from planner.archive import plan_key
+from planner.catalog.catalog import Catalog
+from planner.exports import FILES
+from planner.simulation.all_reduce import simulate_all_reduce
+from studio.jobs.models import Job
+from studio.jobs.running import job_task, report_progress
+from studio.projects.models import Version
+from studio.projects.plans import evict_unused_plans, store_plan, stored_plan
+
+PLAN_VERSION = "plan-version"
+PLAN_DRAFT = "plan-draft"
+SIMULATE = "simulate"
+
+
+@job_task(PLAN_VERSION)
+def plan_version(job: Job) -> None:
+    version = Version.objects.get(job=job)
+    catalog = Catalog.model_validate_json(version.catalog.content)
+    key = plan_key(version.design, catalog)
+    plan = stored_plan(key) or build_plan(version.design, catalog)
+    files = {}
+    for name, render in FILES.items():
+        files[name] = render(plan)
+        report_progress(job, len(files), len(FILES))
+    with transaction.atomic():
+        Version.objects.filter(pk=version.pk, plan=None).update(plan=store_plan(key, plan, files))
+
+
+@job_task(PLAN_DRAFT)
+def plan_draft(job: Job, key: str, document: dict[str, Any]) -> None:
+    plan = build_plan(parse_design(document))
+    # This stops the job if a newer edit has cancelled it.
+    report_progress(job, 1, 1)
+    store_plan(key, plan, files={})
+    evict_unused_plans()
+
+
+@job_task(SIMULATE)
+def simulate(job: Job, key: str, document: dict[str, Any], workload: int) -> dict[str, Any]:
+    design = parse_design(document)
+    plan = stored_plan(key) or build_plan(design)
+    progress = partial(report_progress, job)
+    result = simulate_all_reduce(plan, design, design.workloads[workload], progress)
+    return result.model_dump(mode="json")

@@ -1,0 +1,28 @@
+"""Numbers with their separators and units, for pages and figures alike."""
+
+from decimal import Decimal
+
+Number = float | Decimal
+
+# For each unit, from the largest form down: its size, and how a number of them is written.
+_FORMS: dict[str, tuple[tuple[float, str], ...]] = {
+    "": ((1, "{:,.0f}"),),
+    "kW": ((1e3, "{:,.2f} MW"), (1, "{:,.1f} kW")),
+    "USD": ((1e6, "${:,.2f}M"), (1, "${:,.0f}")),
+    "s": ((1, "{:,.2f} s"), (1e-3, "{:.1f} ms"), (1e-6, "{:.1f} µs")),
+    "B": ((1e12, "{:,.4g} TB"), (1e9, "{:.4g} GB"), (1e6, "{:.4g} MB"), (1, "{:,.0f} bytes")),
+    "%": ((0.01, "{:,.0f}%"),),
+}
+UNKNOWN = "–"
+
+
+def quantity(value: Number | None, unit: str = "") -> str:
+    """
+    >>> quantity(1397.04, "kW"), quantity(0.0408, "s"), quantity(None, "USD")
+    ('1.40 MW', '40.8 ms', '–')
+    """
+    if value is None:
+        return UNKNOWN
+    forms = _FORMS[unit]
+    size, form = next((each for each in forms if abs(float(value)) >= each[0]), forms[-1])
+    return form.format(float(value) / size)

@@ -1,0 +1,33 @@
+"""Filters that every template has."""
+
+from django import template
+
+from planner import wording
+from planner.fabric.attachment import PROTOCOL_NAMES
+from studio import quantities
+from studio.figures.theme import BALANCING_NAMES
+
+register = template.Library()
+register.filter("quantity", quantities.quantity)
+register.filter("counted", wording.counted)
+register.filter("ratio", wording.ratio)
+
+
+@register.filter
+def magnitude(value: float) -> float:
+    return abs(value)
+
+
+@register.filter
+def protocol_name(protocol: str) -> str:
+    return PROTOCOL_NAMES[protocol]
+
+
+@register.filter
+def balancing_name(balancing: str) -> str:
+    return BALANCING_NAMES[balancing]
+
+
+@register.filter
+def places(value: quantities.Number | None, decimals: int) -> str:
+    return quantities.UNKNOWN if value is None else f"{value:,.{decimals}f}"

@@ -1,0 +1,41 @@
+from django.urls import URLPattern, include, path
+
+from studio.workspace.views import edits, jobs, pages, projects, versions
+
+
+def _workspace(name: str) -> list[URLPattern]:
+    """The pages and actions that a draft and a saved version both have."""
+    return [
+        path("", pages.first_tab, name=name),
+        path("design.yaml", versions.design_file),
+        path("run/", jobs.run),
+        path("cancel/", jobs.cancel),
+        path("plan-again/", jobs.plan_again),
+        path("<slug:tab>/", pages.tab_page, name=f"{name}-tab"),
+    ]
+
+
+_draft = [
+    path("change/", edits.change),
+    path("add/", edits.add),
+    path("remove/", edits.remove),
+    path("apply-text/", edits.apply_text),
+    path("save/", versions.save),
+    *_workspace("draft"),
+]
+_version = [
+    path("reopen/", versions.reopen, name="reopen"),
+    path("files/<str:name>", versions.download, name="download"),
+    *_workspace("version"),
+]
+
+urlpatterns = [
+    path("", projects.project_list, name="projects"),
+    path("new/", projects.new_project, name="new-project"),
+    path("new/brief/", projects.from_brief, name="from-brief"),
+    path("new/file/", projects.from_file, name="from-file"),
+    path("new/starter/<slug:key>/", projects.from_starter, name="from-starter"),
+    path("projects/<uuid:project_id>/draft/", include(_draft)),
+    path("projects/<uuid:project_id>/versions/", versions.history, name="history"),
+    path("projects/<uuid:project_id>/versions/<int:number>/", include(_version)),
+]

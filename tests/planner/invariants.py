@@ -1,0 +1,134 @@
+"""What every plan must satisfy, checked row by row from the exported tables."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+import pytest
+
+from planner.catalog.parts import Assembly
+from planner.exports import tables
+
+
+def check_plan(plan):
+    devices = {row["name"]: row for row in tables.devices(plan).to_dicts()}
+    assert len(devices) == plan.devices.height
+    links = tables.links(plan).to_dicts()
+    no_lane_or_port_is_used_twice(plan)
+    switches_have_the_cages_and_ports(plan, devices, links)
+    cables_fit_and_reach(plan, devices, links)
+    the_bill_equals_the_wiring(plan, devices, links)
+    the_summary_counts_the_links(plan, devices, links)
+    racks_hold_their_devices(plan, devices)
+
+
+def no_lane_or_port_is_used_twice(plan):
+    lanes, ports = Counter(), Counter()
+    cage_names = plan.cages["name"].to_list()
+    for link in plan.links.to_dicts():
+        for end in "az":
+            device, first = link[f"{end}_device"], link[f"{end}_lane"]
+            cage = cage_names[link[f"{end}_cage"]]
+            assert link[f"{end}_lanes"] > 0
+            lanes.update((device, cage, first + lane) for lane in range(link[f"{end}_lanes"]))
+            ports[device, link[f"{end}_port"]] += 1
+    assert set(lanes.values()) <= {1}
+    assert set(ports.values()) <= {1}
+    assert not plan.cages.select("device", "name").is_duplicated().any()
+
+
+def switches_have_the_cages_and_ports(plan, devices, links):
+    cage_gbps, ports = Counter(), Counter()
+    for link in links:
+        for end in "az":
+            device, cage = link[f"{end}_device"], link[f"{end}_cage"]
+            if cage.isdigit():
+                cage_gbps[device, int(cage)] += link["gbps"]
+                ports[device] += 1
+    for (device, cage), gbps in cage_gbps.items():
+        switch = plan.catalog.switches[devices[device]["part"]]
+        bank = switch.ports if cage <= switch.ports.cages else switch.uplink_ports
+        assert 1 <= cage <= switch.ports.cages + (bank.cages if bank is not switch.ports else 0)
+        assert gbps <= max(count * speed for count, speed in bank.modes)
+        assert ports[device] <= (switch.max_logical_ports or ports[device])
+
+
+def cables_fit_and_reach(plan, devices, links):
+    catalog, slack = plan.catalog, 1 + plan.design.site.slack_percent / 100
+    racks = {rack["name"]: rack for rack in plan.racks.to_dicts()}
+    for link in links:
+        a_rack, z_rack = racks[link["a_rack"]], racks[link["z_rack"]]
+        assert link["route_m"] >= sum(abs(a_rack[axis] - z_rack[axis]) for axis in ("x_m", "y_m"))
+        if link["cable_part"] is None:
+            assert not plan.summary.is_buildable
+            continue
+        cable = catalog.parts[link["cable_part"]]
+        protocol = catalog.switches[devices[link["z_device"]]["part"]].protocol
+        assert link["length_m"] in cable.lengths_m
+        assert link["length_m"] >= link["route_m"] * slack - 1e-6
+        if isinstance(cable, Assembly):
+            assert (link["a_module"], link["z_module"]) == (None, None)
+            assert link["gbps"] <= cable.gbps_per_leg
+            assert protocol in cable.protocols
+            continue
+        a, z = catalog.modules[link["a_module"]], catalog.modules[link["z_module"]]
+        assert a.fibre == z.fibre == cable.fibre
+        assert a.optical_lane_gbps == z.optical_lane_gbps
+        assert (z.connector, a.connector) == (cable.head, cable.tail)
+        for module in (a, z):
+            assert link["length_m"] <= module.reach_m
+            assert link["gbps"] <= module.connector_gbps * link["cable_count"]
+            assert protocol in module.protocols
+
+
+def the_bill_equals_the_wiring(plan, devices, links):
+    wired = Counter((device["part"], None) for device in devices.values() if device["part"])
+    wired.update((part, None) for part in plan.racks["part"])
+    modules = {(x[f"{e}_device"], x[f"{e}_cage"], x[f"{e}_module"]) for x in links for e in "az"}
+    wired.update((module, None) for _, _, module in modules if module)
+    cables = {(x["cable_id"], x["cable_part"], x["length_m"], x["cable_count"]) for x in links}
+    assert len(cables) == len({link["cable_id"] for link in links}) == plan.cables.height
+    for _, part, length_m, count in cables:
+        wired[part or "", length_m] += count
+    assert {(line.part, line.length_m): line.installed for line in plan.bom} == wired
+
+
+def the_summary_counts_the_links(plan, devices, links):
+    assert plan.summary.links == len(links)
+    for name, stated in plan.summary.networks.items():
+        roles = Counter(each["role"] for each in devices.values() if each["network"] == name)
+        assert (stated.leaves, stated.spines, stated.cores) == (
+            roles["leaf"],
+            roles["spine"],
+            roles["core"],
+        )
+        own = [link for link in links if link["network"] == name]
+        tiers = Counter(link["tier"] for link in own)
+        assert tiers["access"] == stated.node_links + stated.managed_switch_links
+        assert tiers["leaf-spine"] == stated.leaf_spine_links
+        assert tiers["spine-core"] == stated.spine_core_links
+        assert tiers["peer"] == stated.peer_links
+        above = defaultdict(Counter)
+        for link in own:
+            if link["tier"] != "access":
+                above[link["a_device"]][link["z_device"]] += 1
+        assert all(len(set(peers.values())) == 1 for peers in above.values())
+
+
+def racks_hold_their_devices(plan, devices):
+    inside = defaultdict(list)
+    for device in devices.values():
+        inside[device["rack"]].append(device)
+    assert not plan.racks.select("x_m", "y_m").is_duplicated().any()
+    for rack in plan.racks.to_dicts():
+        held = inside[rack["name"]]
+        spans = sorted(
+            (each["u"], each["u"] + each["height_u"]) for each in held if each["height_u"]
+        )
+        assert all(low[1] <= high[0] for low, high in pairwise(spans))
+        assert spans[0][0] >= 1
+        assert spans[-1][1] - 1 <= rack["height_u"]
+        assert rack["max_kw"] == pytest.approx(sum(each["max_kw"] for each in held), abs=0.005)
+        assert rack["air_kw"] + rack["liquid_kw"] == pytest.approx(rack["max_kw"])
+        assert rack["typical_kw"] <= rack["max_kw"]
+        assert rack["max_kw"] <= rack["limit_kw"] or not plan.summary.is_buildable
+    assert plan.summary.max_kw == pytest.approx(plan.racks["max_kw"].sum())

@@ -1,0 +1,72 @@
+from decimal import Decimal
+
+import pytest
+
+from planner import parse_design
+from planner.catalog.catalog import load_catalog
+from studio.projects import versions
+from tests.designs import backend_design
+from tests.studio.pages import draft_url, edit, key_figure, version_url
+
+
+def save(browser, project, message="Grow"):
+    return browser.post(draft_url(project, "save/"), {"message": message}, follow=True)
+
+
+def test_saving_adds_a_version_and_leaves_the_older_one_as_it_was(browser, project, work):
+    edit(browser, project, "pool=gpu", count="96")
+    assert not save(browser, project).context["workspace"].has_changes
+    work()
+    for number, gpus in ((1, 512), (2, 768)):
+        assert key_figure(browser.get(version_url(project, number, "bill/")), "GPUs").value == gpus
+    assert "Grow" in browser.get(f"/projects/{project.pk}/versions/").text
+
+
+def test_an_older_version_can_be_reopened_and_saved_on_top(browser, project):
+    edit(browser, project, "pool=gpu", count="96")
+    save(browser, project)
+    page = browser.post(version_url(project, 1, "reopen/"), follow=True)
+    assert key_figure(page, "GPUs").value == 512
+    save(browser, project, "Back again")
+    assert project.versions.get(number=3).design == project.versions.get(number=1).design
+
+
+def test_a_draft_with_problems_is_not_saved(browser, project):
+    edit(browser, project, "pool=gpu", count="many")
+    assert "Nothing was saved" in save(browser, project).text
+    assert project.versions.count() == 1
+
+
+def test_a_save_from_elsewhere_is_reported_and_the_draft_is_kept(browser, project, owner):
+    edit(browser, project, "pool=gpu", count="96")
+    versions.save_version(project, owner, parse_design(backend_design(8)), "By script", parent=1)
+    page = save(browser, project)
+    assert "The newest version is 2" in page.text
+    assert key_figure(page, "GPUs").value == 768
+    assert "Saved as version 3" in save(browser, project).text
+
+
+def test_an_unedited_draft_follows_the_newest_version(browser, project, owner):
+    browser.get(draft_url(project, "bill/"))
+    versions.save_version(project, owner, parse_design(backend_design(8)), "By script", parent=1)
+    assert key_figure(browser.get(draft_url(project, "bill/")), "GPUs").value == 64
+
+
+def test_a_version_cannot_be_changed(project):
+    with pytest.raises(TypeError, match="never changes"):
+        project.newest_version().save()
+
+
+def test_a_version_is_planned_with_the_catalog_that_it_was_saved_with(
+    browser, owner, document, work, monkeypatch
+):
+    catalog = load_catalog()
+    old_price = catalog.prices["qm9700"].model_copy(update={"each_usd": Decimal(12345)})
+    older = catalog.replacing(prices=catalog.prices | {"qm9700": old_price})
+    with monkeypatch.context() as patch:
+        patch.setattr(versions, "load_catalog", lambda: older)
+        project = versions.create_project(owner, "Old", parse_design(document))
+    work()
+    assert b"12345.00" in browser.get(version_url(project, 1, "files/bom.csv")).getvalue()
+    assert "$12,345.00" in browser.get(version_url(project, 1, "bill/")).text
+    assert "$12,345.00" not in browser.get(draft_url(project, "bill/")).text

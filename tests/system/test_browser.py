@@ -1,0 +1,114 @@
+"""An architect's first visit, in Chromium, against the real server and workers."""
+
+import csv
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.services import program
+from tests.system.server import serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def page(command, tmp_path):
+    """Signed in through the printed link. Any error in the console fails the test."""
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with serving(command, tmp_path) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        errors = []
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", errors.append)
+        page.goto(server.printed(r"first account at (\S+)"))
+        page.get_by_label("Username").fill("architect")
+        page.get_by_label("Password", exact=True).fill("eight rails")
+        page.get_by_label("Password confirmation").fill("eight rails")
+        page.get_by_role("button", name="Create account").click()
+        yield page
+        assert errors == []
+
+
+def key_figure(page, label):
+    return page.locator("#key-figures div", has=page.get_by_text(label, exact=True)).locator("b")
+
+
+def open_tab(page, title):
+    page.get_by_label("Views").get_by_role("link", name=title).click()
+    expect(page.locator(".tabs [aria-current]")).to_have_text(title)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.locator("#export").get_by_role("link", name=name).click()
+    return started.value.path()
+
+
+def test_from_a_brief_to_a_workbook(page):
+    page.get_by_label("GPUs").fill("1024")
+    page.get_by_label("Ethernet (RoCEv2)").check()
+    page.get_by_role("button", name="Design it").click()
+    expect(key_figure(page, "GPUs")).to_have_text("1,024")
+    start_url = page.url
+
+    count = page.get_by_label("Count")
+    count.fill("-4")
+    expect(page.locator("#error-count")).to_have_text("Must be at least 1, not -4.")
+    page.reload()
+    expect(count).to_have_value("-4")
+    count.fill("192")
+    expect(key_figure(page, "GPUs")).to_have_text("1,536")
+    expect(count).to_be_focused()
+    assert page.url == start_url
+
+    open_tab(page, "Fabric")
+    expect(page.locator(".plot")).to_contain_text("24 leaves")
+    page.get_by_label("Oversubscription").fill("3:1")
+    expect(page.locator(".plot")).to_contain_text("16 leaves")
+    expect(page.get_by_label("Findings")).to_contain_text("oversubscribed 3:1")
+    buttons = page.locator(".modebar-btn").evaluate_all("all => all.map(b => b.dataset.title)")
+    assert buttons
+    assert not any("share" in title.lower() or "plotly" in title.lower() for title in buttons)
+    for name in ("frontend", "management"):
+        page.get_by_label("Networks").get_by_role("link", name=name).click()
+        expect(page.get_by_role("figure", name=f"diagram of {name}")).to_contain_text("2 spines")
+
+    open_tab(page, "Power & cooling")
+    expect(page.get_by_role("figure", name="heat by rack")).to_contain_text("Rack limit, 44 kW")
+    expect(page.locator("#racks")).to_contain_text("40.8")
+
+    open_tab(page, "Bill")
+    # Leaving at once must not lose this edit.
+    page.get_by_label("Optics and cables").select_option("single-mode")
+    open_tab(page, "Simulate")
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("#results")).to_contain_text("ECMP")
+    expect(page.locator("#results")).to_contain_text("Spraying")
+    expect(page.locator(".plot .main-svg").first).to_be_visible()
+    expect(page.get_by_role("figure", name="diagram of backend")).to_have_count(2)
+
+    page.get_by_role("button", name="Save version").click()
+    page.get_by_label("What changed?").fill("Grow to 192 nodes")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#status")).to_contain_text("same as version 2")
+    page.get_by_role("button", name="Export").click()
+    with download(page, "bom.csv").open() as file:
+        bill = {line["part"]: line["installed"] for line in csv.DictReader(file)}
+    assert (bill["dgx-h100"], bill["nv-800g-2xdr4-100m-flat"]) == ("192", "768")
+
+    page.get_by_role("link", name="History").click()
+    expect(page.locator("#versions")).to_contain_text("Grow to 192 nodes")
+    page.get_by_role("link", name="Version 1").click()
+    expect(key_figure(page, "GPUs")).to_have_text("1,024")
+    expect(count).to_be_disabled()
+    page.get_by_role("button", name="Export").click()
+    with download(page, "bom.xlsx").open("rb") as file:
+        servers = list(openpyxl.load_workbook(file)["BOM"].values)[1]
+    assert {"dgx-h100", 128} <= set(servers)
+
+    page.get_by_role("button", name="Edit from here").click()
+    page.get_by_role("button", name="Replace my draft").click()
+    expect(count).to_have_value("128")
+    expect(page.locator("#status")).to_contain_text("changed since version 2")

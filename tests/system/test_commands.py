@@ -1,0 +1,67 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from planner.exports import FILES
+from studio.cli import main
+from tests.designs import backend_design
+
+SIZE = "size --nodes 95 --nics 8 --link-gbps 400 --switch-ports 64 --port-gbps 400"
+
+
+@pytest.fixture
+def plan_command(tmp_path):
+    def words(document):
+        (tmp_path / "design.json").write_text(json.dumps(document))
+        return ["plan", str(tmp_path / "design.json"), "--out", str(tmp_path / "out")]
+
+    return words
+
+
+def test_size_prints_json_alone(capsys):
+    assert main([*SIZE.split(), "--json"]) == 0
+    counts = json.loads(capsys.readouterr().out)
+    assert (counts["leaves"], counts["spines"], counts["leaf_spine_links"]) == (24, 16, 768)
+
+
+@pytest.mark.parametrize("option", ["--tiers 1", "--nodes -4", "--oversubscription 1:3"])
+def test_size_names_the_option_that_it_refuses(capsys, option):
+    assert main(f"{SIZE} {option}".split()) == 2
+    assert capsys.readouterr().err.startswith(option.split()[0] + ": ")
+
+
+def test_plan_writes_every_file(plan_command, tmp_path, capsys):
+    assert main([*plan_command(backend_design(4)), "--json"]) == 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == set(FILES)
+    assert json.loads(capsys.readouterr().out)["gpus"] == 32
+
+
+def test_plan_exits_1_for_what_cannot_be_built_and_still_writes_it(plan_command, tmp_path):
+    assert main(plan_command(backend_design(4, site={"rack_power_kw": 7}))) == 1
+    assert (tmp_path / "out/bom.xlsx").exists()
+
+
+def test_plan_exits_2_for_bad_input_and_writes_nothing(plan_command, tmp_path, capsys):
+    assert main(plan_command(backend_design(-4))) == 2
+    assert capsys.readouterr().err == "pools[0].count: Must be at least 1, not -4.\n"
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_file_is_named(capsys):
+    assert main(["plan", "missing.yaml", "--out", "unused"]) == 2
+    assert capsys.readouterr().err == "missing.yaml: No such file or directory\n"
+
+
+def test_planning_needs_neither_django_nor_a_data_folder(plan_command, tmp_path):
+    script = (
+        "import sys, studio.cli; studio.cli.main(sys.argv[1:]); sys.exit('django' in sys.modules)"
+    )
+    words = [sys.executable, "-c", script, *plan_command(backend_design(4))]
+    subprocess.run(words, cwd=tmp_path, check=True, capture_output=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["design.json", "out"]
+
+
+def test_manage_runs_djangos_commands(command):
+    assert "no issues" in subprocess.check_output([command, "manage", "check"], text=True)
