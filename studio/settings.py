@@ -112,6 +112,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Railwright",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
     # The default hook names enumerations by their field, and several fields are called `role`.
     "POSTPROCESSING_HOOKS": [],
