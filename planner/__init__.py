@@ -1,5 +1,6 @@
 """Railwright's planner. The names below are its supported interface; its modules are internal."""
 
+from planner.baseline import read_baseline
 from planner.design.files import read_design
 from planner.design.model import Design
 from planner.design.validation import parse_design
@@ -14,6 +15,7 @@ __all__ = [
     "Plan",
     "build_plan",
     "parse_design",
+    "read_baseline",
     "read_design",
     "write_plan",
 ]

@@ -11,13 +11,11 @@ from planner.catalog.catalog import Catalog
 from planner.design.model import Design
 from planner.frozen import Frozen
 from planner.pipeline import ENGINE_VERSION
-from planner.plan import Plan
+from planner.plan import TABLES, Plan
 from planner.summary import Summary
 
 # Raise this with any change to the tables or to `_Record`, and teach `unpack` the older form.
 SCHEMA_VERSION = 1
-
-_TABLES = ("devices", "racks", "links", "cages", "cables")
 
 
 class _Record(Frozen):
@@ -28,10 +26,14 @@ class _Record(Frozen):
     summary: Summary
 
 
-def plan_key(design: Design, catalog: Catalog) -> str:
-    """Equal for two designs exactly when they must have the same plan."""
+def plan_key(design: Design, catalog: Catalog, baseline_key: str | None = None) -> str:
+    """Equal for two designs exactly when they must have the same plan.
+
+    `baseline_key` is the key of the installed plan.
+    """
     planned_part = design.model_dump_json(exclude={"workloads"})
-    return hashlib.sha256(f"{ENGINE_VERSION} {catalog.digest} {planned_part}".encode()).hexdigest()
+    inputs = f"{ENGINE_VERSION} {catalog.digest} {baseline_key} {planned_part}"
+    return hashlib.sha256(inputs.encode()).hexdigest()
 
 
 def pack(plan: Plan) -> bytes:
@@ -45,7 +47,7 @@ def pack(plan: Plan) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("plan.json", record.model_dump_json(), zipfile.ZIP_DEFLATED)
-        for name in _TABLES:
+        for name in TABLES:
             parquet = io.BytesIO()
             getattr(plan, name).write_parquet(parquet)
             archive.writestr(f"{name}.parquet", parquet.getvalue())
@@ -55,5 +57,5 @@ def pack(plan: Plan) -> bytes:
 def unpack(content: bytes) -> Plan:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         record = _Record.model_validate_json(archive.read("plan.json"))
-        tables = {name: pl.read_parquet(archive.read(f"{name}.parquet")) for name in _TABLES}
+        tables = {name: pl.read_parquet(archive.read(f"{name}.parquet")) for name in TABLES}
     return Plan(record.design, record.catalog, bom=record.bom, summary=record.summary, **tables)

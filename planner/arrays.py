@@ -1,6 +1,7 @@
 """NumPy array types, and operations on groups of their elements."""
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
@@ -21,3 +22,28 @@ def varies_within_group(groups: Ints, values: Ints) -> Mask:
     sample[groups] = values
     differs: Mask = sample[groups] != values
     return differs
+
+
+def grid(*sizes: int) -> Ints:
+    """Every combination of indices, one row of the result for each size."""
+    return np.indices(sizes).reshape(len(sizes), -1)
+
+
+def rank_in_group(groups: Ints) -> Ints:
+    """How many earlier elements share each element's group.
+
+    >>> rank_in_group(np.array([7, 3, 7, 7, 3])).tolist()
+    [0, 0, 1, 2, 1]
+    """
+    order = np.argsort(groups, kind="stable")
+    in_order = groups[order]
+    rank = np.empty(len(groups), dtype=np.int64)
+    rank[order] = np.arange(len(groups)) - np.searchsorted(in_order, in_order)
+    return rank
+
+
+def index_in(values: pl.Series, known: pl.Series) -> Ints:
+    """Each value's place among the `known` ones, or -1."""
+    places = known.to_frame("value").with_row_index("place").unique("value", keep="first")
+    found = values.to_frame("value").join(places, on="value", how="left", maintain_order="left")
+    return found["place"].cast(pl.Int64).fill_null(-1).to_numpy(writable=True)

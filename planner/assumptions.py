@@ -1,22 +1,31 @@
 """What a plan's figures rest on, in words."""
 
+from planner.cabling.batch import TRUNK_FROM_M
+from planner.design.prices import ESTIMATE_CURRENCY
 from planner.facility import cooling
-from planner.floor.racks import MAX_FABRIC_CAGES_PER_RACK, RACK_PART
-from planner.floor.rows import DRESSING_M
+from planner.floor.rack import MAX_FABRIC_CAGES_PER_RACK, RACK_PART
+from planner.floor.routes import DRESSING_M
 from planner.plan import Plan
 
 
 def floor_assumptions(plan: Plan) -> list[str]:
-    site, rack = plan.design.site, plan.catalog.racks[RACK_PART]
+    site, rack, summary = plan.design.site, plan.catalog.racks[RACK_PART], plan.summary
     return [
         f"Racks are {rack.height_u}U, {rack.width_m:g} m wide, and filled up to "
         f"{site.rack_power_kw:g} kW, {rack.load_kg:,g} kg and {MAX_FABRIC_CAGES_PER_RACK} switch "
-        f"cages. Rows hold {plan.summary.racks_per_row} racks, {site.row_pitch_m:g} m apart.",
+        f"cages. Rows hold {summary.layout.racks_per_row} racks, {site.row_pitch_m:g} m apart.",
         "Peak load is the sum of rated maximums, with no diversity factor. Those ratings cover "
         "the optics. A switch's typical load is its draw with passive copper plus its modules.",
-        f"All power becomes heat. Airflow is {cooling.ROOM_AIR_CFM_PER_KW} CFM for each kW to air, "
+        f"All power becomes heat. Airflow is {site.cfm_per_kw:g} CFM for each kW to air, "
         f"and coolant {cooling.COOLANT_L_MIN_PER_KW:g} L/min for each kW to liquid. Heat that a "
         "rear door would catch counts as heat to air.",
+        f"A {site.circuit_volts:g} V, {site.circuit_amps:g} A "
+        f"{'three' if site.three_phase else 'single'}-phase circuit gives "
+        f"{summary.circuit_kw:.1f} kW at {site.derating_percent:g}% and a power factor of "
+        f"{site.power_factor:g}. Each has one PDU. Racks of switches take two feeds at most.",
+        f"The facility draws {site.pue:g} times the equipment's load (PUE), CDUs included. "
+        f"Energy is the typical load all year at {site.price_per_kwh:g} "
+        f"{plan.design.prices.currency} a kWh.",
     ]
 
 
@@ -26,9 +35,20 @@ def bill_assumptions(plan: Plan) -> list[str]:
         f"A cable between racks goes up to a tray at {site.tray_height_m:g} m, along and across "
         f"the rows, and down. Each end adds {DRESSING_M:g} m, slack adds {site.slack_percent:g}%, "
         "and the next stock length is ordered. Reach is checked against that length.",
-        "Each group of joined cages gets the cheapest parts that fit and reach, within the "
-        "network's choice of media.",
+        "Each group of joined cages gets the parts of least cost, or of least power where the "
+        "network prefers that, which fit, reach and keep within their loss budget.",
+        f"Unless a network says otherwise, fibre past {TRUNK_FROM_M} m or between halls runs in "
+        "trunks between panels.",
         f"Spares are {site.spares_percent:g}% of each line of modules and cables, rounded up.",
-        "Prices are rough estimates in US dollars, not quotes. The bill leaves out PDUs, trays, "
-        "cooling plant, licences and support.",
+        _price_assumption(plan.design.prices.currency),
+        "The bill leaves out trays, rear doors, chillers, licences and support.",
     ]
+
+
+def _price_assumption(currency: str) -> str:
+    if currency == ESTIMATE_CURRENCY:
+        return "A price marked as an estimate is rough, and no quote. The others are your list's."
+    return (
+        f"Prices are your list's, in {currency}. Parts that it lacks have none, as the estimates "
+        "are in US dollars. Those estimates still decide between optics and cables."
+    )

@@ -1,7 +1,8 @@
 """The bill of materials, counted from the plan's own tables."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated
 
@@ -9,15 +10,30 @@ import polars as pl
 from pydantic import PlainSerializer
 
 from planner.cabling.tables import Cabling
+from planner.catalog import parts
 from planner.catalog.catalog import Catalog
+from planner.design.model import Design
+from planner.design.prices import Prices
+from planner.facility.halls import Hall
 from planner.frozen import Frozen
 
-NETWORK_CATEGORIES = ("switch", "module", "cable", "unresolved")
+NETWORK_CATEGORIES = ("switch", "module", "cable", "trunk", "patching", "unresolved")
 _SPARED_CATEGORIES = ("module", "cable")
+_ORDER = ("server", *NETWORK_CATEGORIES, "rack", "power", "cooling")
+_CATEGORIES: tuple[tuple[type[parts.Part], str], ...] = (
+    (parts.Platform, "server"),
+    (parts.Switch, "switch"),
+    (parts.Module, "module"),
+    (parts.Cable, "cable"),
+    (parts.Fitting, "patching"),
+    (parts.Rack, "rack"),
+    (parts.Pdu, "power"),
+    (parts.Cdu, "cooling"),
+)
 
 
 class BomLine(Frozen):
-    """A part at one length, over the whole design. Prices are estimates; None is unknown."""
+    """A part at one length, over the whole design. A price of None is unknown."""
 
     category: str
     part: str
@@ -27,6 +43,7 @@ class BomLine(Frozen):
     installed: int
     spares: int = 0
     unit_price: Decimal | None = None
+    is_estimate: bool = False
 
     @property
     def quantity(self) -> int:
@@ -36,64 +53,90 @@ class BomLine(Frozen):
     def total_price(self) -> Decimal | None:
         return None if self.unit_price is None else self.unit_price * self.quantity
 
+    @property
+    def price_basis(self) -> str | None:
+        if self.unit_price is None:
+            return None
+        return "estimate" if self.is_estimate else "price list"
+
 
 class Cost(Frozen):
     """A sum of bill lines. With unpriced lines it is only a lower bound."""
 
-    priced_usd: Annotated[Decimal, PlainSerializer(float, when_used="json")]
+    amount: Annotated[Decimal, PlainSerializer(float, when_used="json")]
+    currency: str
+    estimated_lines: int
     unpriced_lines: int
 
     @classmethod
-    def of(cls, lines: list[BomLine]) -> "Cost":
+    def of(cls, lines: Sequence[BomLine], currency: str) -> "Cost":
         totals = [line.total_price for line in lines if line.total_price is not None]
-        return cls(priced_usd=sum(totals, Decimal(0)), unpriced_lines=len(lines) - len(totals))
+        return cls(
+            amount=sum(totals, Decimal(0)),
+            currency=currency,
+            estimated_lines=sum(line.is_estimate for line in lines),
+            unpriced_lines=len(lines) - len(totals),
+        )
 
 
 def bill_of_materials(
     devices: pl.DataFrame,
     racks: pl.DataFrame,
     cabling: Cabling,
-    spares_percent: float,
+    halls: Sequence[Hall],
+    design: Design,
     catalog: Catalog,
 ) -> tuple[BomLine, ...]:
-    def line(category: str, part_id: str, length_m: float | None, installed: int) -> BomLine:
-        part, price = catalog.parts[part_id], catalog.prices.get(part_id)
-        spares = installed * Decimal(str(spares_percent)) / 100
-        return BomLine(
-            category=category,
-            part=part_id,
-            description=part.name,
-            part_number=part.part_number,
-            length_m=length_m,
-            installed=installed,
-            spares=math.ceil(spares) if category in _SPARED_CATEGORIES else 0,
-            unit_price=price.at(length_m) if price else None,
+    prices, spares_percent = (
+        Prices(design.prices, catalog),
+        Decimal(str(design.site.spares_percent)),
+    )
+    lines = []
+    for (part_id, length_m), installed in _counts(devices, racks, cabling, halls).items():
+        part, price = catalog.parts[part_id], prices.of(part_id, length_m)
+        category = _category(part)
+        spares = math.ceil(installed * spares_percent / 100)
+        lines.append(
+            BomLine(
+                category=category,
+                part=part_id,
+                description=part.name,
+                part_number=part.part_number,
+                length_m=length_m,
+                installed=installed,
+                spares=spares if category in _SPARED_CATEGORIES else 0,
+                unit_price=price.amount if price else None,
+                is_estimate=bool(price and price.is_estimate),
+            )
         )
-
-    lines = [line(*item) for item in _items(devices, racks, cabling, catalog)]
     if unresolved := cabling.cables["part"].null_count():
         description = "Links for which no part fits and reaches"
         lines.append(
             BomLine(category="unresolved", part="", description=description, installed=unresolved)
         )
-    return tuple(lines)
+    return tuple(sorted(lines, key=lambda x: (_ORDER.index(x.category), x.part, x.length_m or 0)))
 
 
-def _items(
-    devices: pl.DataFrame, racks: pl.DataFrame, cabling: Cabling, catalog: Catalog
-) -> Iterator[tuple[str, str, float | None, int]]:
-    """Category, part, length and installed count, in the order of the bill."""
-    # A whole-rack platform is bought as its rack, so both tables hold servers.
-    equipment = pl.concat([devices["part"], racks["part"]])
-    for category, parts, kind in (
-        ("server", equipment, catalog.platforms),
-        ("switch", equipment, catalog.switches),
-        ("rack", equipment, catalog.racks),
-        ("module", cabling.cages["module"], catalog.modules),
-    ):
-        for part, count in sorted(parts.drop_nulls().value_counts().rows()):
-            if part in kind:
-                yield category, part, None, count
-    cables = cabling.cables.drop_nulls("part").group_by("part", "length_m").agg(pl.sum("count"))
-    for part, length_m, count in sorted(cables.rows()):
-        yield "cable", part, length_m, count
+def _category(part: parts.Part) -> str:
+    if isinstance(part, parts.Cord) and part.strands > 1:
+        return "trunk"
+    return next(category for kind, category in _CATEGORIES if isinstance(part, kind))
+
+
+def _counts(
+    devices: pl.DataFrame, racks: pl.DataFrame, cabling: Cabling, halls: Sequence[Hall]
+) -> Counter[tuple[str, float | None]]:
+    counts: Counter[tuple[str, float | None]] = Counter()
+    # A whole-rack platform is bought as its rack, so both of these tables hold servers.
+    for column in (devices["part"], racks["part"], cabling.cages["module"]):
+        counts.update({(part, None): n for part, n in column.drop_nulls().value_counts().rows()})
+    for hall in halls:
+        if hall.cdu_part:
+            counts[hall.cdu_part, None] += hall.cdus
+
+    is_shared = pl.col("shared_id").is_not_null()
+    own, shared = cabling.pieces.filter(~is_shared), cabling.pieces.filter(is_shared)
+    for pieces in (own, shared.unique(["shared_id", "part"])):
+        sums = pieces.group_by("part", "length_m").agg(pl.sum("count"))
+        counts.update({(part, length_m): n for part, length_m, n in sums.rows()})
+    return counts

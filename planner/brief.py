@@ -1,9 +1,10 @@
 """A whole first design from a few answers, and first settings for whatever is added to one."""
 
 import math
+import re
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from planner import limits
 from planner.catalog.catalog import Catalog
@@ -32,6 +33,12 @@ class Brief(Frozen):
     platform: PartId
     protocol: Protocol
     rack_power_kw: RackKw
+
+    @field_validator("gpus", mode="before")
+    @classmethod
+    def _as_the_studio_prints_it(cls, gpus: object) -> object:
+        is_grouped = isinstance(gpus, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", gpus.strip())
+        return str(gpus).replace(",", "") if is_grouped else gpus
 
 
 def gpu_platforms(catalog: Catalog) -> dict[str, Platform]:
@@ -80,7 +87,11 @@ def design_from_brief(brief: Brief, catalog: Catalog) -> Design:
     document = {
         "format": FORMAT,
         "name": brief.name,
-        "site": {"rack_power_kw": brief.rack_power_kw, "cooling": _cooling(brief, platform)},
+        "site": {
+            "rack_power_kw": brief.rack_power_kw,
+            "cooling": _cooling(brief, platform),
+            "feeds": _feeds(platform),
+        },
         "pools": [{"name": "gpu", "role": "training", "platform": platform.id, "count": count}],
         "networks": [
             {"name": role, "role": role, "pools": ["gpu"]}
@@ -112,10 +123,16 @@ def _platform(brief: Brief, catalog: Catalog) -> Platform:
     return platform
 
 
+def _feeds(platform: Platform) -> int:
+    """Three let a full rack lose one. A whole rack's power shelves come as two banks."""
+    return 2 if platform.is_whole_rack else 3
+
+
 def _cooling(brief: Brief, platform: Platform) -> Cooling:
     """The simplest cooling that copes with a full rack."""
     if platform.liquid_fraction:
         return "liquid"
-    servers = min(brief.rack_power_kw // platform.max_kw, platform.max_per_rack or math.inf)
-    enough = (kind for kind, kw in RACK_LIMIT_KW.items() if kw >= servers * platform.max_kw)
+    server_kw = platform.max_kw or brief.rack_power_kw
+    servers = min(brief.rack_power_kw // server_kw, platform.max_per_rack or math.inf)
+    enough = (kind for kind, kw in RACK_LIMIT_KW.items() if kw >= servers * server_kw)
     return next(enough, "liquid")

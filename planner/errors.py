@@ -31,7 +31,7 @@ def refusal(field: str, message: str) -> DesignError:
     return DesignError([Problem(field, message)])
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], or_else: str = "") -> str:
     """The way out of a misspelling: the nearest known word, or else all of them.
 
     >>> suggestion("cuont", ["count", "name"])
@@ -43,4 +43,4 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1)
     if nearest:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
-    return f"Use one of: {', '.join(by_lower_case.values())}."
+    return or_else or f"Use one of: {', '.join(by_lower_case.values())}."

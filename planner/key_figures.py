@@ -1,8 +1,10 @@
 """The few figures that describe a plan, and how they differ from another plan's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.summary import Summary
+
+_COUNTS = ("GPUs", "Switches", "Cables", "Optical modules", "Racks")
 
 
 @dataclass(frozen=True)
@@ -15,33 +17,30 @@ class KeyFigure:
     is_lower_bound: bool = False
 
 
-_FIGURES = (
-    ("GPUs", ""),
-    ("Switches", ""),
-    ("Cables", ""),
-    ("Optical modules", ""),
-    ("Racks", ""),
-    ("Peak load", "kW"),
-    ("Network cost (estimate)", "USD"),
-)
-
-
-def _values(summary: Summary) -> tuple[float, ...]:
+def _figures(summary: Summary) -> list[KeyFigure]:
+    cost = summary.network_cost
     counts = (summary.gpus, summary.switches, summary.cables, summary.modules, summary.racks)
-    return (*counts, summary.max_kw, float(summary.network_cost.priced_usd))
+    return [
+        *(KeyFigure(label, value=count) for label, count in zip(_COUNTS, counts, strict=True)),
+        KeyFigure("Peak load", "kW", summary.max_kw, is_lower_bound=summary.unknown_devices > 0),
+        KeyFigure(
+            "Network cost (estimate)" if cost.estimated_lines else "Network cost",
+            cost.currency,
+            float(cost.amount),
+            is_lower_bound=cost.unpriced_lines > 0,
+        ),
+    ]
 
 
 def key_figures(summary: Summary | None, before: Summary | None = None) -> list[KeyFigure]:
     if summary is None:
-        return [KeyFigure(label, unit) for label, unit in _FIGURES]
-    earlier = _values(before) if before else [None] * len(_FIGURES)
+        return [KeyFigure(label) for label in (*_COUNTS, "Peak load", "Network cost")]
+    if before is None:
+        return _figures(summary)
     return [
-        KeyFigure(
-            label,
-            unit,
-            value,
-            change=None if old is None else round(value - old, 3),
-            is_lower_bound=unit == "USD" and summary.network_cost.unpriced_lines > 0,
-        )
-        for (label, unit), value, old in zip(_FIGURES, _values(summary), earlier, strict=True)
+        # Costs in two currencies have no difference.
+        replace(now, change=round((now.value or 0) - (old.value or 0), 3))
+        if now.unit == old.unit
+        else now
+        for now, old in zip(_figures(summary), _figures(before), strict=True)
     ]

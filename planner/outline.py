@@ -8,9 +8,9 @@ import polars as pl
 from planner.arrays import Floats
 from planner.frozen import Frozen
 from planner.plan import Plan
-from planner.wording import counted
 
 MAX_BOXES_PER_LEVEL = 32
+_MAX_GROUPED_BOXES = 8
 LEVELS = ("node", "leaf", "spine", "core")
 
 
@@ -63,6 +63,8 @@ def outline(plan: Plan, network: str, link_load: Floats | None = None) -> Outlin
     for level, role in enumerate(LEVELS[1:], start=1):
         for run in _runs(switches.filter(role=role)):
             add(level, run, _switch_label(run))
+    if (borders := switches.filter(role="border")).height:
+        add(1, borders, f"{borders.height} border")
 
     access = links.filter(tier="access")
     homes = access.group_by(device="a_device").agg(pl.min("z_device")).sort("device")
@@ -72,8 +74,11 @@ def outline(plan: Plan, network: str, link_load: Floats | None = None) -> Outlin
         add(
             0,
             members,
-            f"{members.height:,} × {pool}" if pool else counted(members.height, "switch"),
+            f"{members.height:,} × {pool}" if pool else f"{members.height:,} other",
         )
+
+    if borders.height:
+        add(0, switches.filter(role="outside"), "outside")
 
     ends = links.with_columns(
         lower=box_of[links["a_device"].to_numpy()], upper=box_of[links["z_device"].to_numpy()]
@@ -88,7 +93,11 @@ def _runs(switches: pl.DataFrame) -> list[pl.DataFrame]:
     run = pl.Series(np.arange(switches.height))
     if switches.height > MAX_BOXES_PER_LEVEL and switches["unit"].n_unique() > 1:
         run = switches["unit"].rle_id()
-    runs_per_box = max(math.ceil(run.n_unique() / MAX_BOXES_PER_LEVEL), 1)
+    # A box for several has a longer label, so there is room for fewer.
+    most_boxes = (
+        MAX_BOXES_PER_LEVEL if switches.height <= MAX_BOXES_PER_LEVEL else _MAX_GROUPED_BOXES
+    )
+    runs_per_box = max(math.ceil(run.n_unique() / most_boxes), 1)
     return switches.with_columns(box=run // runs_per_box).partition_by("box")
 
 

@@ -3,65 +3,109 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
+import polars as pl
 
+from planner import views
+from planner.assembly import assemble, placed_devices
+from planner.baseline import Baseline, Layout, Reserve
 from planner.bom import bill_of_materials
-from planner.cabling.tables import cable
+from planner.cabling.panels import list_panels
+from planner.cabling.stage import cable
+from planner.cabling.trunks import list_trunks
 from planner.catalog.catalog import Catalog, load_catalog
+from planner.changes import list_changes
 from planner.checks import review
 from planner.design.model import Design
-from planner.fabric.banks import LinkSet
-from planner.fabric.devices import Devices, list_devices
-from planner.fabric.networks import SizedNetwork, count_gpus, size_networks
-from planner.fabric.wiring import wire_data_network, wire_management_network
+from planner.design.own_parts import with_own_parts
+from planner.fabric.networks import SizedNetwork, size_networks
+from planner.fabric.seating import keeping_seats
+from planner.facility.halls import list_halls
 from planner.facility.power import load_devices, load_racks
-from planner.floor.racks import RackFiller
-from planner.floor.rows import lay_out
+from planner.floor.rows import Floor, lay_out
 from planner.plan import Plan
+from planner.reserve import Build, needed_today
 from planner.summary import summarize
 
-# Raise this whenever the same design and catalog would give a different plan.
+# Raise this whenever the same design, catalog and baseline would give a different plan.
 ENGINE_VERSION = 1
 
 
-def build_plan(design: Design, catalog: Catalog | None = None) -> Plan:
-    """Plan a design, or raise DesignError. A plan that cannot be built has `error` findings."""
-    catalog = catalog or load_catalog()
-    networks = size_networks(design, catalog)
-    listed = list_devices(design, networks, catalog)
+def build_plan(
+    design: Design, catalog: Catalog | None = None, baseline: Baseline | None = None
+) -> Plan:
+    """Plan a design, or raise DesignError. A plan that cannot be built has `error` findings.
 
-    filler = RackFiller(design, listed, catalog)
-    wired = _wire_and_place(networks, listed, filler, catalog)
-    floor = lay_out(filler, design.site, catalog)
+    `baseline` is what is installed. It stays as it is wherever the design allows.
+    """
+    catalog, baseline = with_own_parts(catalog or load_catalog(), design), baseline or Baseline()
+    full_build = keeping_seats(design, baseline.layout)
+    sized = size_networks(full_build, catalog, baseline.layout.seating if baseline.layout else None)
 
-    cabling = cable(wired, listed.table["name"], floor, design.site, catalog)
+    assembled = assemble(full_build, sized, catalog, baseline)
+    networks = [network for network, _ in assembled.wired]
+    floor = lay_out(assembled.line, baseline.layout)
+    devices = placed_devices(assembled.devices, floor)
 
-    placed = listed.table.with_columns(rack=floor.rack_of, u=floor.u_of)
-    devices = load_devices(placed, cabling.cages)
-    racks = load_racks(floor.racks, devices)
+    cabling = cable(assembled.wired, devices["name"], floor, design, catalog, baseline)
+    today = needed_today(Build(devices, floor.racks, cabling), design)
 
-    bom = bill_of_materials(devices, racks, cabling, design.site.spares_percent, catalog)
-    gpus = count_gpus(design, catalog)
-    summary = summarize(design.name, gpus, networks, devices, racks, floor.racks_per_row, bom)
-    plan = Plan(
-        design, catalog, devices, racks, cabling.links, cabling.cages, cabling.cables, bom, summary
+    plan = _loaded_and_billed(
+        today, design, catalog, networks, _layout(full_build, networks, floor)
     )
-    return replace(plan, summary=summary.model_copy(update={"findings": review(plan)}))
+    if baseline.layout:
+        changes, growth = list_changes(as_baseline(plan), baseline)
+        plan = replace(
+            plan, changes=changes, summary=plan.summary.model_copy(update={"growth": growth})
+        )
+    return replace(plan, summary=plan.summary.model_copy(update={"findings": review(plan)}))
 
 
-def _wire_and_place(
-    networks: Sequence[SizedNetwork], devices: Devices, filler: RackFiller, catalog: Catalog
-) -> list[tuple[SizedNetwork, list[LinkSet]]]:
-    """GPU fabrics get first choice of racks. Management is wired to what then stands where."""
-    wired = []
-    is_switch = (devices.table["role"] != "node").to_numpy()
-    for sized in sorted(networks, key=lambda s: (s.is_management, not s.network.joins_gpus)):
-        if sized.is_management:
-            placed = np.flatnonzero(is_switch & (filler.rack_of >= 0))
-            managed = placed if sized.fabric.counts.managed_switch_links else placed[:0]
-            links = wire_management_network(sized, devices, managed, filler.floor_order(), catalog)
-        else:
-            links = wire_data_network(sized, devices)
-        filler.add_switches(sized, links)
-        wired.append((sized, links))
-    return wired
+def check_design(design: Design, catalog: Catalog) -> int:
+    """About how many links the design has at full build. It is quick, and raises DesignError."""
+    networks = size_networks(design, with_own_parts(catalog, design))
+    return sum(sized.fabric.counts.links for sized in networks)
+
+
+def as_baseline(plan: Plan) -> Baseline:
+    """The plan, taken as installed."""
+    tables = {"devices": views.devices(plan), "links": views.links(plan), "racks": plan.racks}
+    return Baseline.of(plan.summary.layout, **tables)
+
+
+def _loaded_and_billed(
+    build: Build, design: Design, catalog: Catalog, networks: Sequence[SizedNetwork], layout: Layout
+) -> Plan:
+    cabling = build.cabling
+    trunks = list_trunks(cabling.segments, catalog)
+    panels = list_panels(trunks, cabling.pieces, build.racks, catalog)
+    devices = load_devices(
+        pl.concat([build.devices, panels], how="diagonal_relaxed"), cabling.cages
+    )
+    racks = load_racks(build.racks, devices, design.site, catalog)
+    halls = list_halls(racks, catalog)
+    bom = bill_of_materials(devices, racks, cabling, halls, design, catalog)
+    return Plan(
+        design=design,
+        catalog=catalog,
+        devices=devices,
+        racks=racks,
+        links=cabling.links,
+        cages=cabling.cages,
+        cables=cabling.cables,
+        pieces=cabling.pieces,
+        trunks=trunks,
+        changes=list_changes(Baseline(), Baseline())[0],
+        bom=bom,
+        summary=summarize(
+            design, catalog, networks, devices, racks, cabling.links, halls, bom, layout
+        ),
+    )
+
+
+def _layout(design: Design, networks: Sequence[SizedNetwork], floor: Floor) -> Layout:
+    return Layout(
+        racks_per_row=floor.racks_per_row,
+        top_rows=floor.top_rows,
+        pools={p.id: Reserve(platform=p.platform, count=p.planned_count) for p in design.pools},
+        seating={sized.network.id: sized.seating for sized in networks},
+    )

@@ -9,17 +9,24 @@ from planner.catalog.catalog import Catalog
 from planner.design.model import Design
 from planner.summary import Summary
 
+TABLES = ("devices", "racks", "links", "cages", "cables", "pieces", "trunks", "changes")
+
 
 @dataclass(frozen=True)
 class Plan:
-    """Tables refer to each other by row number. A link has two cages and a cable."""
+    """Tables refer to each other by row. `planner.cabling.tables` describes those of cabling."""
 
     design: Design
+    # With the design's own parts.
     catalog: Catalog
     devices: pl.DataFrame
     racks: pl.DataFrame
     links: pl.DataFrame
     cages: pl.DataFrame
     cables: pl.DataFrame
+    pieces: pl.DataFrame
+    trunks: pl.DataFrame
+    # The links that differ from the baseline's; empty without one.
+    changes: pl.DataFrame
     bom: tuple[BomLine, ...]
     summary: Summary

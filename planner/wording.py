@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-_IRREGULAR_PLURALS = {"leaf": "leaves", "switch": "switches"}
+_IRREGULAR_PLURALS = {"leaf": "leaves", "border leaf": "border leaves", "switch": "switches"}
 
 
 def counted(count: int, noun: str) -> str:

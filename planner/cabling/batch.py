@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -9,9 +10,13 @@ from scipy.sparse.csgraph import connected_components
 
 from planner.arrays import Floats, Ints, Mask, group_max, varies_within_group
 from planner.catalog.media import Medium
-from planner.design.model import Site
+from planner.design.model import Site, Structured
 from planner.fabric.banks import Ends, LinkSet
-from planner.floor.rows import Floor, route_m
+from planner.floor.routes import rack_route_m, route_m, trunk_route_m, with_slack
+from planner.floor.rows import Floor
+
+# Past this length, fibre runs in trunks between panels.
+TRUNK_FROM_M = 50
 
 # More than any device has cages, or any cage has links.
 _CAGE_STRIDE = 4096
@@ -40,7 +45,8 @@ class Side:
         return cls(device, slot, cage, first, 1 / links[cage])
 
     def plug(self, links_per_plug: int) -> Ints:
-        return self.cage * _SLOT_STRIDE + self.slot // links_per_plug
+        """Keyed by its first slot, so that plugs of different widths in one cage never clash."""
+        return self.cage * _SLOT_STRIDE + self.slot // links_per_plug * links_per_plug
 
 
 @dataclass(frozen=True)
@@ -59,16 +65,44 @@ class Sharing:
 class Batch:
     """Link sets of one tier whose `z` cages run in one mode, and so may be shared."""
 
-    def __init__(self, link_sets: Sequence[LinkSet], floor: Floor, site: Site) -> None:
+    def __init__(
+        self,
+        link_sets: Sequence[LinkSet],
+        floor: Floor,
+        site: Site,
+        structured: Structured,
+        has_fixed_cable: bool,
+    ) -> None:
+        # A cable that the architect has named runs from end to end.
+        self.has_fixed_cable = has_fixed_cable
+        structured = "none" if has_fixed_cable else structured
         self.link_sets = link_sets
         self.kind = np.repeat(np.arange(len(link_sets)), [len(each.plane) for each in link_sets])
         self.a = Side.of([each.a for each in link_sets])
         self.z = Side.of([each.z for each in link_sets])
+        self.a_rack, self.z_rack = floor.rack_of[self.a.device], floor.rack_of[self.z.device]
         self.route_m = route_m(self.a.device, self.z.device, floor, site)
-        self._needed_m = np.round(self.route_m * (1 + site.slack_percent / 100), 6)
-        self._a_rack = floor.rack_of[self.a.device]
+        self._needed_m = with_slack(self.route_m, site)
         self._sharings: dict[tuple[int, int], Sharing] = {}
         self.group = self._joined_cages()
+
+        halls = floor.racks["hall"].to_numpy()
+        is_far = (self._needed_m > TRUNK_FROM_M) | (halls[self.a_rack] != halls[self.z_rack])
+        is_asked = structured in ("interconnect", "cross-connect") and link_sets[0].tier != "access"
+        self.trunked: Mask = (
+            (self.a_rack != self.z_rack) & (is_far | is_asked) & (structured != "none")
+        )
+        # The racks that a trunked link's trunks run between, in order.
+        self.stops = [self.a_rack, self.z_rack]
+        if (via := link_sets[0].via) is not None:
+            self.stops.insert(1, floor.renumbered[via])
+        self.trunks_needed_m = [
+            with_slack(trunk_route_m(start, end, floor, site), site)
+            for start, end in pairwise(self.stops)
+        ]
+        self.in_rack_m = float(
+            with_slack(rack_route_m(floor.racks["height_u"].to_numpy().max()), site)
+        )
 
     def _joined_cages(self) -> Ints:
         """Both links of a twin module use its fibre type, and so do their far ends' other links."""
@@ -99,5 +133,5 @@ class Batch:
             share=1 / np.bincount(cable)[cable],
             needed_m=group_max(cable, self._needed_m, cable.max() + 1)[cable],
             misaligned=misaligned,
-            legs_in_other_racks=varies_within_group(cable, self._a_rack),
+            legs_in_other_racks=varies_within_group(cable, self.a_rack),
         )

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from planner.catalog.catalog import Catalog
-from planner.catalog.media import Medium, media_between
-from planner.catalog.parts import Cord, Part, Switch
-from planner.catalog.ports import Socket
-from planner.design.model import Media
+from planner.catalog.fixed_parts import media_with
+from planner.catalog.media import Medium
+from planner.catalog.parts import Assembly, Cord, Module
+from planner.design.model import Media, Network
+from planner.design.prices import Prices
+from planner.fabric.banks import LinkSet
 
-# A part with no price is chosen only where nothing else works.
-_UNPRICED_USD = 1e7
+# So that a tenth of a watt outweighs any difference in price.
+_WEIGHT_OF_A_WATT = 1e5
 
 
 @dataclass(frozen=True)
@@ -21,38 +23,57 @@ class Recipe:
     by_kind: tuple[Medium | None, ...]
 
 
-def cost_usd(part: Part | None, catalog: Catalog, length_m: float | None = None) -> float:
-    if part is None:
-        return 0
-    price = catalog.prices.get(part.id)
-    return float(price.at(length_m)) if price else _UNPRICED_USD
+@dataclass(frozen=True)
+class Scoring:
+    """What a part counts against a choice: its price, or its power and then its price."""
+
+    prices: Prices
+    prefers_power: bool
+
+    def of(self, part: str, length_m: float | None = None) -> float:
+        return self.prices.for_choosing(part, length_m)
+
+    def of_power(self, power_w: float) -> float:
+        return power_w * _WEIGHT_OF_A_WATT if self.prefers_power else 0
+
+    def of_module(self, module: Module | None) -> float:
+        return self.of(module.id) + self.of_power(module.max_w) if module else 0
+
+    def of_cable(self, cable: Assembly | Cord, length_m: float) -> float:
+        power_w = cable.head_w + cable.legs * cable.tail_w if isinstance(cable, Assembly) else 0
+        return self.of(cable.id, length_m) + self.of_power(power_w)
 
 
 def list_recipes(
-    a_kinds: Sequence[Socket], z: Socket, switch: Switch, wanted: Media, catalog: Catalog
+    link_sets: Sequence[LinkSet], network: Network, scoring: Scoring, catalog: Catalog
 ) -> list[Recipe]:
+    switch, tier = catalog.switches[network.switch], link_sets[0].tier
+    fixed = network.fixed_parts(tier)
+
     def preference(medium: Medium) -> tuple[float, int]:
         """Among parts of one price: the switch maker's own, then generic ones, then others."""
-        makers = {switch.vendor: 0, None: 1}
-        strangeness = sum(makers.get(part.vendor, 2) for part in (medium.cable, *medium.modules))
-        return sum(cost_usd(module, catalog) for module in medium.modules), strangeness
+        makers = {None: 1, switch.vendor: 0}
+        strangeness = sum(makers.get(part.vendor, 2) for part in medium.parts)
+        return sum(map(scoring.of_module, medium.modules)), strangeness
 
-    options = [
-        sorted(
-            (m for m in media_between(a, z, switch.protocol, catalog) if _allowed(m, wanted)),
-            key=preference,
-        )
-        for a in a_kinds
-    ]
+    options = []
+    for each in link_sets:
+        media = media_with(fixed, each.a.bank.socket, each.z.bank.socket, switch.protocol, catalog)
+        if not fixed and tier != "external":
+            media = [medium for medium in media if _is_of_kind(medium, network.media)]
+        if network.breakout == "cassette":
+            media = [each for each in media if each.cable.legs == 1 or each.cable.id in fixed]
+        options.append(sorted(media, key=preference))
+
     recipes: dict[object, Recipe] = {}
     for shared in sorted((medium for media in options for medium in media), key=preference):
-        key = (shared.cable.id, shared.z_module and shared.z_module.id, len(shared.lengths_m))
+        key = (*_shared_parts(shared), shared.reach_m, shared.loss_budget_db)
         if key not in recipes:
             recipes[key] = Recipe(shared, tuple(_match(shared, media) for media in options))
     return list(recipes.values())
 
 
-def _allowed(medium: Medium, wanted: Media) -> bool:
+def _is_of_kind(medium: Medium, wanted: Media) -> bool:
     cable = medium.cable
     if isinstance(cable, Cord):
         return wanted in ("auto", "fibre", cable.fibre)
@@ -60,6 +81,20 @@ def _allowed(medium: Medium, wanted: Media) -> bool:
     return wanted == "auto" or cable.kind == "twisted-pair"
 
 
+def _shared_parts(medium: Medium) -> tuple[object, ...]:
+    cassettes = (each and each.cassette.id for each in (medium.a_fanout, medium.z_fanout))
+    plugs = medium.a_links_per_plug, medium.z_links_per_plug
+    return medium.cable.id, medium.z_module and medium.z_module.id, *plugs, *cassettes
+
+
 def _match(shared: Medium, media: Sequence[Medium]) -> Medium | None:
-    alike = (m for m in media if m.cable is shared.cable and m.z_module is shared.z_module)
-    return next((m for m in alike if len(m.lengths_m) >= len(shared.lengths_m)), None)
+    alike = (medium for medium in media if _shared_parts(medium) == _shared_parts(shared))
+    return next(
+        (
+            medium
+            for medium in alike
+            if medium.reach_m >= shared.reach_m
+            and (medium.loss_budget_db or 0) >= (shared.loss_budget_db or 0)
+        ),
+        None,
+    )

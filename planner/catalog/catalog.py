@@ -7,54 +7,60 @@ from typing import Any
 
 import yaml
 
-from planner.catalog.parts import (
-    Assembly,
-    CageType,
-    Cord,
-    Gpu,
-    Module,
-    Part,
-    Platform,
-    Price,
-    Rack,
-    Switch,
-)
+from planner.catalog import parts as kinds
 from planner.frozen import Frozen
+
+# The catalog's sections, each with the type of its entries and a data file of its name.
+SECTIONS: dict[str, type[kinds.Part]] = {
+    "cages": kinds.CageType,
+    "gpus": kinds.Gpu,
+    "plants": kinds.Plant,
+    "platforms": kinds.Platform,
+    "switches": kinds.Switch,
+    "modules": kinds.Module,
+    "assemblies": kinds.Assembly,
+    "cords": kinds.Cord,
+    "fittings": kinds.Fitting,
+    "breakouts": kinds.Breakout,
+    "racks": kinds.Rack,
+    "pdus": kinds.Pdu,
+    "cdus": kinds.Cdu,
+}
+_NEVER_BOUGHT = ("cages", "gpus", "plants")
 
 
 class Catalog(Frozen):
     """Parts by id. `secondary_sources` describes each `secondary:` entry in a part's sources."""
 
-    cages: dict[str, CageType]
-    gpus: dict[str, Gpu]
-    platforms: dict[str, Platform]
-    switches: dict[str, Switch]
-    modules: dict[str, Module]
-    assemblies: dict[str, Assembly]
-    cords: dict[str, Cord]
-    racks: dict[str, Rack]
-    prices: dict[str, Price]
+    cages: dict[str, kinds.CageType]
+    gpus: dict[str, kinds.Gpu]
+    plants: dict[str, kinds.Plant]
+    platforms: dict[str, kinds.Platform]
+    switches: dict[str, kinds.Switch]
+    modules: dict[str, kinds.Module]
+    assemblies: dict[str, kinds.Assembly]
+    cords: dict[str, kinds.Cord]
+    fittings: dict[str, kinds.Fitting]
+    breakouts: dict[str, kinds.Breakout]
+    racks: dict[str, kinds.Rack]
+    pdus: dict[str, kinds.Pdu]
+    cdus: dict[str, kinds.Cdu]
+    prices: dict[str, kinds.Price]
     secondary_sources: dict[str, str]
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
+    def parts(self) -> dict[str, kinds.Part]:
         """Everything that can appear in a bill."""
-        return {
-            **self.platforms,
-            **self.switches,
-            **self.modules,
-            **self.assemblies,
-            **self.cords,
-            **self.racks,
-        }
+        bought = (getattr(self, name) for name in SECTIONS if name not in _NEVER_BOUGHT)
+        return {key: part for section in bought for key, part in section.items()}
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
-    def replacing(self, **kinds: Any) -> "Catalog":
+    def replacing(self, **sections: Any) -> "Catalog":
         # `model_copy` would carry over the cached digest and parts.
-        return Catalog(**{kind: getattr(self, kind) for kind in Catalog.model_fields} | kinds)
+        return Catalog(**{name: getattr(self, name) for name in Catalog.model_fields} | sections)
 
     def describe_source(self, source: str) -> str:
         if description := self.secondary_sources.get(source.removeprefix("secondary:")):
@@ -70,8 +76,7 @@ def _read(name: str) -> Any:
 @cache
 def load_catalog() -> Catalog:
     """The catalog that ships with Railwright."""
-    kinds = ("cages", "gpus", "platforms", "switches", "modules", "assemblies", "cords", "racks")
-    parts = {kind: {entry["id"]: entry for entry in _read(kind)} for kind in kinds}
+    parts = {name: {entry["id"]: entry for entry in _read(name)} for name in SECTIONS}
     prices = {part: entry["price"] for entry in _read("prices") for part in entry["parts"]}
     return Catalog.model_validate(
         {**parts, "prices": prices, "secondary_sources": _read("secondary_sources")}

@@ -1,20 +1,29 @@
 """Which cables and modules can join two cages, whatever the distance."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
 from planner.catalog.catalog import Catalog
-from planner.catalog.parts import Assembly, Cord, Module, Protocol
+from planner.catalog.channels import channel_fault
+from planner.catalog.parts import Assembly, Breakout, Cord, Module, Part, Protocol
 from planner.catalog.ports import Socket
+
+
+@dataclass(frozen=True)
+class Fanout:
+    """A breakout cassette in a module's own rack, and the cord from the module to it."""
+
+    cassette: Breakout
+    cord: Cord
 
 
 @dataclass(frozen=True)
 class Medium:
     """One way to join an `a` cage to a `z` cage. A splitter's head is at `z`.
 
-    A plug is a cage for a cable that brings its own, and a module's connector for a cord.
+    A plug is a cage for a cable that brings its own, and otherwise a connector.
     """
 
     cable: Assembly | Cord
@@ -24,23 +33,48 @@ class Medium:
     z_links_per_plug: int
     # Two where one link takes both connectors of its modules.
     cable_count: int = 1
+    a_fanout: Fanout | None = None
+    z_fanout: Fanout | None = None
 
     @property
     def modules(self) -> list[Module]:
         return [module for module in (self.a_module, self.z_module) if module]
 
     @property
-    def lengths_m(self) -> list[float]:
-        """The stock lengths that work: reach applies to the cord as ordered, not to its route."""
-        return [
-            length_m
-            for length_m in self.cable.lengths_m
-            if all(length_m <= module.reach_m for module in self.modules)
-        ]
+    def fanouts(self) -> list[Fanout]:
+        return [fanout for fanout in (self.a_fanout, self.z_fanout) if fanout]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.cable, *self.modules, *(fanout.cassette for fanout in self.fanouts)]
+
+    @property
+    def reach_m(self) -> float:
+        return min((module.reach_m for module in self.modules), default=float("inf"))
+
+    @property
+    def loss_budget_db(self) -> float | None:
+        """None where it is unknown, or where there is no light to lose."""
+        budgets = [module.loss_budget_db or 0 for module in self.modules]
+        return min(budgets, default=0) or None
 
 
-def media_between(a: Socket, z: Socket, protocol: Protocol, catalog: Catalog) -> list[Medium]:
-    return [*_assemblies(a, z, protocol, catalog), *_optics(a, z, protocol, catalog)]
+def media_between(
+    a: Socket, z: Socket, protocol: Protocol, catalog: Catalog, asked_for: Collection[str] = ()
+) -> list[Medium]:
+    """`asked_for` admits linear modules, which are otherwise left out."""
+
+    def fitting(socket: Socket) -> list[Module]:
+        usable = (m for m in catalog.modules.values() if not m.linear or m.id in asked_for)
+        return [module for module in usable if module_fits(module, socket, protocol)]
+
+    if a.is_handoff:
+        return list(_handoffs(fitting(z), z, catalog))
+    media = list(_assemblies(a, z, protocol, catalog))
+    for a_module, z_module in product(fitting(a), fitting(z)):
+        if not light_fault(a_module, z_module):
+            media += _optics(a_module, z_module, a, z, catalog)
+    return media
 
 
 def _assemblies(a: Socket, z: Socket, protocol: Protocol, catalog: Catalog) -> Iterator[Medium]:
@@ -56,12 +90,10 @@ def _assemblies(a: Socket, z: Socket, protocol: Protocol, catalog: Catalog) -> I
             yield Medium(cable, None, None, a.mode.links, z.mode.links)
 
 
-def _fits(module: Module, socket: Socket, protocol: Protocol) -> bool:
-    if protocol not in module.protocols or module.linear:
+def module_fits(module: Module, socket: Socket, protocol: Protocol) -> bool:
+    if protocol not in module.protocols or not socket.runs_lanes_at(module.electrical_lane_gbps):
         return False
     if not socket.cage.accepts(module.cage) or module.electrical_lanes > socket.lanes:
-        return False
-    if not socket.runs_lanes_at(module.electrical_lane_gbps):
         return False
     mode = socket.mode
     if mode.gbps % module.optical_lane_gbps:
@@ -74,36 +106,65 @@ def _fits(module: Module, socket: Socket, protocol: Protocol) -> bool:
     return module_gbps == mode.links * mode.gbps or runs_on_fewer_lanes
 
 
-def _same_light(a: Module, z: Module) -> bool:
-    return (
-        a.fibre == z.fibre
-        and a.optical_lane_gbps == z.optical_lane_gbps
-        and a.wavelengths == z.wavelengths
-    )
+def light_fault(one: Module, other: Module) -> str | None:
+    if one.fibre != other.fibre:
+        return f"{one.id} is {one.fibre} and {other.id} is {other.fibre}"
+    if (one.optical_lane_gbps, one.wavelengths) != (other.optical_lane_gbps, other.wavelengths):
+        return f"{one.id} and {other.id} have different optical lanes"
+    return None
 
 
-def _optics(a: Socket, z: Socket, protocol: Protocol, catalog: Catalog) -> Iterator[Medium]:
-    a_modules = [module for module in catalog.modules.values() if _fits(module, a, protocol)]
-    z_modules = [module for module in catalog.modules.values() if _fits(module, z, protocol)]
-    for a_module, z_module in product(a_modules, z_modules):
-        if not _same_light(a_module, z_module):
-            continue
-        a_per_connector = Fraction(a.mode.links, a_module.connectors)
-        z_per_connector = Fraction(z.mode.links, z_module.connectors)
-        if a_per_connector == z_per_connector:
-            legs = 1
-        elif a_per_connector == 1 and z_per_connector > 1:
-            legs = int(z_per_connector)
-        else:
-            continue
-        wanted = (z_module.fibre, z_module.connector, a_module.connector, legs)
-        for cord in catalog.cords.values():
-            if (cord.fibre, cord.head, cord.tail, cord.legs) == wanted:
+def _cords(fibre: str, head: str, tail: str, legs: int, catalog: Catalog) -> list[Cord]:
+    return [
+        cord
+        for cord in catalog.cords.values()
+        if (cord.fibre, cord.head, cord.tail, cord.legs) == (fibre, head, tail, legs)
+        and cord.strands == 1
+        and not channel_fault([cord])
+    ]
+
+
+def _optics(
+    a_module: Module, z_module: Module, a: Socket, z: Socket, catalog: Catalog
+) -> Iterator[Medium]:
+    fibre = z_module.fibre
+    a_share = Fraction(a.mode.links, a_module.connectors)
+    z_share = Fraction(z.mode.links, z_module.connectors)
+    if a_share == z_share or (a_share == 1 and z_share > 1):
+        legs = int(z_share / a_share)
+        for cord in _cords(fibre, z_module.connector, a_module.connector, legs, catalog):
+            plugs = a_share.numerator, z_share.numerator
+            yield Medium(cord, a_module, z_module, *plugs, cable_count=z_share.denominator)
+
+    if min(a_share, z_share) < 1 or a_share == z_share == 1:
+        return
+    a_ways, z_ways = _fanouts(a_module, a_share, catalog), _fanouts(z_module, z_share, catalog)
+    for (a_fanout, a_connector), (z_fanout, z_connector) in product(a_ways, z_ways):
+        for cord in _cords(fibre, z_connector, a_connector, 1, catalog):
+            if cord.head == cord.tail:
+                yield Medium(cord, a_module, z_module, 1, 1, 1, a_fanout, z_fanout)
+
+
+def _fanouts(module: Module, links: Fraction, catalog: Catalog) -> list[tuple[Fanout | None, str]]:
+    """The ways to give each link on a connector a connector of its own, and what that is."""
+    if links == 1:
+        return [(None, module.connector)]
+    return [
+        (Fanout(cassette, cord), cassette.tail)
+        for cassette in catalog.breakouts.values()
+        if (cassette.fibre, cassette.head) == (module.fibre, module.connector)
+        and cassette.legs == links
+        for cord in _cords(module.fibre, module.connector, module.connector, 1, catalog)[:1]
+    ]
+
+
+def _handoffs(modules: list[Module], z: Socket, catalog: Catalog) -> Iterator[Medium]:
+    """The far end is unknown, so only the modules that reach furthest are offered."""
+    furthest_m = max((module.reach_m for module in modules), default=0)
+    for module in modules:
+        share = Fraction(z.mode.links, module.connectors)
+        if module.reach_m == furthest_m:
+            for cord in _cords(module.fibre, module.connector, module.connector, 1, catalog):
                 yield Medium(
-                    cord,
-                    a_module,
-                    z_module,
-                    a_links_per_plug=a_per_connector.numerator,
-                    z_links_per_plug=z_per_connector.numerator,
-                    cable_count=z_per_connector.denominator,
+                    cord, None, module, share.numerator, share.numerator, share.denominator
                 )

@@ -1,37 +1,86 @@
-"""The kinds of part in the catalog."""
+"""The kinds of part in the catalog. Designs may define parts too, so every figure has bounds."""
 
+import re
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from planner.frozen import Frozen
 
 Protocol = Literal["infiniband", "ethernet"]
 PortUse = Literal["backend", "frontend", "storage", "management"]
 Fibre = Literal["multimode", "single-mode"]
+Balancing = Literal["ecmp", "flowlet", "adaptive", "collective", "spray"]
+
+_PORT_NAME = re.compile(
+    r"([A-Za-z0-9/:._-]|\{(card|cage|cage0|sub0|sub1|split1|lane1|switch_lane0)\}){1,40}"
+)
+
+
+def _port_name(template: str) -> str:
+    if not _PORT_NAME.fullmatch(template) or not re.search("{cage|{switch_lane0}", template):
+        raise ValueError("Must be a port name with placeholders, such as swp{cage}s{sub0}")
+    return template
+
+
+def _in_words(fields: tuple[str, ...]) -> str:
+    """
+    >>> _in_words(("typical_kw", "max_logical_ports"))
+    'typical power, max logical ports'
+    """
+    words = (
+        re.sub(r"_(kg|mb|ns|db|u|m)$", "", re.sub(r"_k?w$", " power", each)) for each in fields
+    )
+    return ", ".join(words).replace("_", " ")
+
+
+def _ascending(lengths_m: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(sorted(set(lengths_m)))
+
+
+Text = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^\P{Cc}+$")]
+Lanes = Annotated[int, Field(ge=1, le=16)]
+Several = Annotated[int, Field(ge=1, le=1024)]
+Speed = Annotated[int, Field(ge=1, le=12_800)]
+Height = Annotated[int, Field(ge=1, le=60)]
+Positive = Annotated[float, Field(ge=0.001, le=1e6)]
+Figure = Annotated[float, Field(ge=0, le=1e6)]
+PortName = Annotated[str, AfterValidator(_port_name)]
 
 
 class Part(Frozen):
-    id: str
-    name: str
-    vendor: str | None = None
-    part_number: str | None = None
-    sources: tuple[str, ...] = ()
+    id: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,59}$")]
+    name: Text
+    vendor: Text | None = None
+    part_number: Text | None = None
+    sources: tuple[Text, ...] = ()
     # Fields whose value was not read in a source; `all` for a class of product.
-    estimated: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    estimated: tuple[Text, ...] = ()
+    notes: tuple[Text, ...] = ()
+    # Fields that a design has set.
+    own_fields: tuple[str, ...] = ()
+
+    @property
+    def is_generic(self) -> bool:
+        return "all" in self.estimated
 
     @property
     def basis(self) -> str:
         """How far the part's figures can be trusted, in a few words."""
-        if "all" in self.estimated or not self.sources:
-            return "Generic part: figures are estimates"
+        own = [f"Set in this design: {_in_words(self.own_fields)}"] if self.own_fields else []
+        if self.is_generic:
+            return ". ".join([*own, "Generic part: figures are estimates"])
+        if not self.sources:
+            return "".join(own)
         second_hand = all(source.startswith("secondary:") for source in self.sources)
         origin = "Unconfirmed: secondary sources only" if second_hand else "From published sources"
-        return f"{origin}; estimated: {', '.join(self.estimated)}" if self.estimated else origin
+        estimated = f"; estimated: {_in_words(self.estimated)}" if self.estimated else ""
+        return ". ".join([*own, origin + estimated])
 
 
 class CageType(Part):
-    lanes: int
+    lanes: Lanes
     also_accepts: tuple[str, ...] = ()
 
     def accepts(self, plug: str) -> bool:
@@ -39,45 +88,73 @@ class CageType(Part):
 
 
 class Gpu(Part):
-    memory_gb: int
-    bf16_dense_tflops: int
+    memory_gb: Positive
+    bf16_dense_tflops: Positive
     # Per direction. Vendors quote the sum of both.
-    scale_up_gb_s: float | None = None
+    scale_up_gb_s: Positive | None = None
 
 
 class NodePorts(Frozen):
     """One node's ports for one use."""
 
     use: PortUse
-    nic: str
-    ports: int
-    cages: int
+    nic: Text
+    ports: Annotated[int, Field(ge=1, le=128)]
+    cages: Several
     cage: str
-    cage_lanes: int
-    gbps: int
-    lane_gbps: int
+    cage_lanes: Lanes
+    gbps: Speed
+    lane_gbps: Speed
     protocols: tuple[Protocol, ...]
     # Ports of one rail belong to one NIC, and planes are made by dividing them.
-    rails: int
-    label: str
-    # The rail behind each port in faceplate order, where that is not 0, 1, 2...
+    rails: Several
+    label: Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{1,8}$")]
+    # The rail behind each NIC in faceplate order. Without it the order is 0, 1, 2...
     rail_order: tuple[int, ...] | None = None
+    # Whether the NIC takes RoCE packets out of order. None is unknown.
+    reorders_packets: bool | None = None
+
+    @model_validator(mode="after")
+    def _counts_agree(self) -> Self:
+        if self.ports % self.cages or self.ports % self.rails:
+            raise ValueError("The ports must divide evenly over the cages and over the rails")
+        if self.cage_lanes % (self.ports // self.cages):
+            raise ValueError("A cage's lanes must divide evenly over its ports")
+        if self.rail_order and sorted(self.rail_order) != list(range(self.rails)):
+            raise ValueError("rail_order must list each rail once, counting from 0")
+        return self
 
 
 class Platform(Part):
     """What a pool counts: a server, or a whole rack whose trays are the nodes."""
 
     gpu: str | None = None
-    gpus: int = 0
-    nodes: int = 1
-    ports: tuple[NodePorts, ...]
-    max_kw: float
-    typical_kw: float
-    height_u: int
-    weight_kg: float
-    liquid_fraction: float = 0
-    max_per_rack: int | None = None
+    gpus: Annotated[int, Field(ge=0, le=1024)] = 0
+    nodes: Height = 1
+    ports: Annotated[tuple[NodePorts, ...], Field(min_length=1, max_length=8)]
+    # None is unknown, and makes every total that includes it a lower bound.
+    max_kw: Positive | None = None
+    typical_kw: Positive | None = None
+    height_u: Height
+    weight_kg: Positive
+    liquid_fraction: Annotated[float, Field(ge=0, le=1)] = 0
+    max_per_rack: Several | None = None
+    supplies: Several | None = None
+    supplies_needed: Several | None = None
+    # A whole rack has power shelves in place of PDUs, and management ports beside its trays'.
+    power_shelves: Several | None = None
+    rack_management_ports: Annotated[int, Field(ge=0, le=128)] = 0
     fabric_manager: bool = False
+
+    @model_validator(mode="after")
+    def _figures_agree(self) -> Self:
+        if self.nodes > self.height_u:
+            raise ValueError("Each node of a rack takes a unit, so nodes cannot exceed height_u")
+        if len({(each.label, each.use) for each in self.ports}) > len(
+            {p.label for p in self.ports}
+        ):
+            raise ValueError("Ports for different uses need different labels")
+        return self
 
     @property
     def is_whole_rack(self) -> bool:
@@ -87,11 +164,11 @@ class Platform(Part):
 class SwitchCages(Frozen):
     """A run of identical cages on a faceplate."""
 
-    cages: int
+    cages: Several
     cage: str
-    lane_gbps: int
+    lane_gbps: Speed
     # Each is (links in a cage, their speed). A mode that is not listed does not exist.
-    modes: tuple[tuple[int, int], ...]
+    modes: Annotated[tuple[tuple[Lanes, Speed], ...], Field(min_length=1, max_length=32)]
 
 
 class Switch(Part):
@@ -99,38 +176,41 @@ class Switch(Part):
     use: Literal["fabric", "management", "aggregation"] = "fabric"
     ports: SwitchCages
     uplink_ports: SwitchCages | None = None
-    max_logical_ports: int | None = None
-    cages_per_card: int | None = None
-    first_card: int = 1
-    buffer_mb: float | None = None
-    latency_ns: int | None = None
+    max_logical_ports: Annotated[int, Field(ge=1)] | None = None
+    cages_per_card: Several | None = None
+    first_card: Several = 1
+    buffer_mb: Positive | None = None
+    latency_ns: Positive | None = None
+    # None is unknown.
+    balancing: tuple[Balancing, ...] | None = None
     # Typical draw with passive copper, and the rated maximum with optics in every cage.
-    base_w: float
-    max_w: float
-    height_u: int
-    weight_kg: float
-    systems: tuple[str, ...] = ()
-    port_name: str
-    breakout_name: str
+    base_w: Positive
+    max_w: Positive
+    height_u: Height
+    weight_kg: Positive
+    systems: tuple[Text, ...] = ()
+    port_name: PortName = "Ethernet{cage}"
+    breakout_name: PortName = "Ethernet{cage}/{sub1}"
     # Links that a cage holds under `port_name`, before `breakout_name` applies.
-    native_links: int = 1
+    native_links: Lanes = 1
 
 
 class Module(Part):
     """A pluggable transceiver. The optical figures describe one of its connectors."""
 
     cage: str
-    electrical_lanes: int
-    electrical_lane_gbps: int
-    connectors: int
-    connector: str
-    optical_lanes: int
-    optical_lane_gbps: int
+    electrical_lanes: Lanes
+    electrical_lane_gbps: Speed
+    connectors: Annotated[int, Field(ge=1, le=2)]
+    connector: Text
+    optical_lanes: Lanes
+    optical_lane_gbps: Speed
     # Lanes on separate fibres can be split between links; wavelengths on one fibre cannot.
-    wavelengths: int = 1
+    wavelengths: Lanes = 1
     fibre: Fibre
-    reach_m: float
-    max_w: float
+    reach_m: Positive
+    loss_budget_db: Positive | None = None
+    max_w: Figure
     protocols: tuple[Protocol, ...]
     # Linear optics work only in hosts qualified for them, so they are never picked unasked.
     linear: bool = False
@@ -143,33 +223,84 @@ class Module(Part):
 class Cable(Part):
     """Anything ordered by length. The head is the end that a splitter's legs fan out from."""
 
-    head: str
-    tail: str
-    legs: int = 1
-    lengths_m: tuple[float, ...]
+    head: Text
+    tail: Text
+    legs: Lanes = 1
+    lengths_m: Annotated[
+        tuple[Positive, ...], Field(min_length=1, max_length=200), AfterValidator(_ascending)
+    ]
 
 
 class Assembly(Cable):
     """A cable that brings its own plugs."""
 
     kind: Literal["dac", "acc", "aec", "aoc", "twisted-pair"]
-    gbps_per_leg: int
-    lane_gbps: int
-    head_w: float
-    tail_w: float
+    gbps_per_leg: Speed
+    lane_gbps: Speed
+    head_w: Figure
+    tail_w: Figure
     protocols: tuple[Protocol, ...]
 
 
 class Cord(Cable):
-    """Passive fibre between two modules."""
+    """Passive fibre. A connector is written with its polish, as in MPO-12/APC."""
 
     fibre: Fibre
+    # Type B, like a duplex A-to-B cord, swaps transmit and receive. Types A and C do not.
+    polarity: Literal["A", "B", "C"] = "B"
+    pinned: bool = False
+    # Cords side by side in one jacket. More than one makes it a trunk.
+    strands: Several = 1
+
+
+class Fitting(Part):
+    """A panel, or a cassette that goes in one."""
+
+
+class Plant(Part):
+    """A structured cabling system for modules with one kind of connector.
+
+    Its other parts are named by id. Cassettes are for duplex cords on a multi-fibre trunk.
+    """
+
+    family: Literal["mpo", "mmc"]
+    patch_cord: str
+    trunk: str
+    jumper: str
+    panel: str
+    cassette: str | None = None
+    cords_per_trunk: Several
+    cords_per_panel: Several
+    cords_per_cassette: Several = 1
+    loss_per_panel_db: Figure
+
+
+class Breakout(Fitting):
+    """A cassette that parts the lanes of one connector between several."""
+
+    fibre: Fibre
+    head: Text
+    tail: Text
+    legs: Lanes
+    loss_db: Figure
+    panel: str
+    per_panel: Several
 
 
 class Rack(Part):
-    height_u: int
-    width_m: float
-    load_kg: float
+    height_u: Height
+    width_m: Annotated[float, Field(ge=0.3, le=2)]
+    load_kg: Positive
+
+
+class Pdu(Part):
+    """Its rating is that of the site's circuits."""
+
+
+class Cdu(Part):
+    capacity_kw: Positive
+    # None is unknown.
+    flow_l_min: Positive | None = None
 
 
 class Price(Frozen):

@@ -35,6 +35,8 @@ class Socket:
     lanes: int
     lane_gbps: int
     mode: Mode
+    # A panel at which a link passes to someone else's fibre. It takes a cord and no module.
+    is_handoff: bool = False
 
     @property
     def lanes_per_link(self) -> int:
@@ -54,7 +56,7 @@ def switch_sockets(switch: Switch, bank: SwitchCages, gbps: int, catalog: Catalo
     cage = catalog.cages[bank.cage]
     sockets = []
     for links, mode_gbps in sorted(bank.modes, reverse=True):
-        if mode_gbps == gbps:
+        if mode_gbps == gbps and links <= cage.lanes:
             # An ASIC shares its logical ports between neighbouring cages, so a mode that would
             # exceed the limit if every cage ran it must leave the next cage empty.
             wanted = links * bank.cages

@@ -1,28 +1,56 @@
-"""The design review: one small function for each kind of finding."""
+"""The design review: one small function for each kind of finding, in four tiers."""
 
+from collections.abc import Callable, Iterator
 from typing import get_args
 
-from planner.checks import cabling, facility, networks
+from planner.checks import cabling, collectives, facility, lossless, networks
 from planner.plan import Plan
-from planner.summary import Finding, Severity
+from planner.summary.findings import Finding, Severity, Tier
 
-_CHECKS = (
-    cabling.links_without_a_part,
-    cabling.splitter_legs_apart,
-    cabling.generic_parts,
-    facility.racks_over_power,
-    facility.racks_over_cooling,
-    facility.liquid_without_supply,
-    networks.gpu_fabric_oversubscribed,
-    networks.single_spine,
-    networks.gpu_pool_without_fabric,
-    networks.pool_without_management,
-    networks.no_fabric_manager,
-    networks.whole_rack_management_ports,
-)
+_CHECKS: dict[Tier, tuple[Callable[[Plan], Iterator[Finding]], ...]] = {
+    "physical": (
+        cabling.links_without_a_part,
+        cabling.loss_budgets,
+        cabling.faulty_cabling_systems,
+        cabling.splitter_legs_apart,
+        cabling.panels_without_room,
+        cabling.generic_parts,
+        facility.racks_over_power,
+        facility.racks_over_height_or_weight,
+        facility.halls_over_power,
+        facility.circuits_overloaded,
+        facility.circuits_after_losing_a_feed,
+        facility.supplies_after_losing_a_feed,
+        facility.racks_over_cooling,
+        facility.liquid_without_supply,
+        facility.unknown_draw,
+        facility.cdu_flow,
+        networks.gpu_fabric_oversubscribed,
+        networks.gpu_fabric_shared,
+        networks.uneven_uplinks,
+        networks.single_points_of_failure,
+        networks.single_homed_nodes,
+        networks.pool_without_network,
+        networks.pool_without_management,
+        networks.no_fabric_manager,
+    ),
+    "buffers": (lossless.pfc_headroom,),
+    "transport": (lossless.ecn_before_pfc, lossless.balancing_support, lossless.ecmp_collisions),
+    "collectives": (
+        collectives.rail_alignment,
+        collectives.nic_for_each_gpu,
+        collectives.nic_beside_its_gpu,
+        collectives.cross_rail_traffic,
+    ),
+}
 
 
 def review(plan: Plan) -> tuple[Finding, ...]:
     """Every finding, the gravest first."""
-    findings = [finding for check in _CHECKS for finding in check(plan)]
+    findings = [
+        finding.model_copy(update={"tier": tier})
+        for tier, checks in _CHECKS.items()
+        for check in checks
+        for finding in check(plan)
+    ]
     return tuple(sorted(findings, key=lambda each: get_args(Severity).index(each.severity)))

@@ -1,52 +1,132 @@
-"""Findings about power and cooling."""
+"""Findings about racks, power and cooling."""
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
+from planner.facility import circuits
 from planner.facility.cooling import RACK_LIMIT_KW
+from planner.floor.rack import RACK_PART
 from planner.plan import Plan
-from planner.summary import Finding
+from planner.summary.findings import Finding, finding, not_checked
 from planner.wording import counted
 
+_MOST_FEEDS = 6
 
-def _heaviest(racks: pl.DataFrame) -> tuple[str, float]:
-    name, max_kw = racks.select("name", "max_kw").row(racks["max_kw"].arg_max() or 0)
-    return name, max_kw
+
+def _worst(plan: Plan, column: str, limit: pl.Expr | float) -> tuple[str, dict[str, Any]] | None:
+    """How many racks are over the limit, in words, and the one that has the most."""
+    over = plan.racks.filter(pl.col(column) > limit)
+    if over.is_empty():
+        return None
+    return counted(over.height, "rack"), over.row(over[column].arg_max() or 0, named=True)
 
 
 def racks_over_power(plan: Plan) -> Iterator[Finding]:
-    over = plan.racks.filter(pl.col("max_kw") > pl.col("limit_kw"))
-    if over.height:
-        name, max_kw = _heaviest(over)
-        yield Finding(
-            severity="error",
-            code="rack-over-power",
-            message=(
-                f"The limit of {plan.design.site.rack_power_kw:g} kW is exceeded in "
-                f"{counted(over.height, 'rack')}: {name} draws {max_kw:g} kW and cannot hold less. "
-                f"Raise rack power to {math.ceil(max_kw)} kW, or choose smaller equipment."
-            ),
+    if over := _worst(plan, "max_kw", pl.col("limit_kw")):
+        racks, rack = over
+        yield finding(
+            "error",
+            "rack-over-power",
+            f"The limit of {rack['limit_kw']:g} kW is exceeded in {racks}: {rack['name']} draws "
+            f"{rack['max_kw']:.4g} kW.",
+            f"Raise rack power to {math.ceil(rack['max_kw'])} kW, or choose smaller equipment.",
         )
+
+
+def racks_over_height_or_weight(plan: Plan) -> Iterator[Finding]:
+    load_kg = plan.catalog.racks[RACK_PART].load_kg
+    limits = (
+        ("height", "used_u", "units", pl.col("height_u")),
+        ("weight", "weight_kg", "kg", pl.when(pl.col("part") == RACK_PART).then(load_kg)),
+    )
+    for what, column, unit, limit in limits:
+        if over := _worst(plan, column, limit):
+            racks, rack = over
+            yield finding(
+                "error",
+                f"rack-over-{what}",
+                f"The equipment is past the {what} limit of {racks}: {rack['name']} holds "
+                f"{rack[column]:,g} {unit}.",
+                f"Choose smaller equipment, or give {RACK_PART} the figures of a larger rack.",
+            )
+
+
+def halls_over_power(plan: Plan) -> Iterator[Finding]:
+    limit_kw = plan.design.site.hall_power_kw or math.inf
+    for hall in [each for each in plan.summary.halls if each.max_kw > limit_kw][:1]:
+        yield finding(
+            "warning",
+            "hall-over-power",
+            f"Hall {hall.hall} draws {hall.max_kw:,.0f} kW, and its limit is {limit_kw:,g} kW.",
+            "Raise the limit, or lower rack power. Installed racks are never moved.",
+        )
+
+
+def circuits_overloaded(plan: Plan) -> Iterator[Finding]:
+    if over := _worst(plan, "max_kw", pl.col("supply_kw")):
+        racks, rack = over
+        yield finding(
+            "error",
+            "circuits-overloaded",
+            f"Even with every feed up, the circuits of {racks} are too small: {rack['name']} draws "
+            f"{rack['max_kw']:.4g} kW of {rack['supply_kw']:.1f}.",
+            "Give each feed more circuits or larger ones, or lower rack power.",
+        )
+
+
+def circuits_after_losing_a_feed(plan: Plan) -> Iterator[Finding]:
+    if over := _worst(plan, "max_kw", pl.col("supply_after_loss_kw")):
+        racks, rack = over
+        yield finding(
+            "warning",
+            "feed-redundancy",
+            f"Losing one feed overloads the circuits of {racks}: {rack['name']} draws "
+            f"{rack['max_kw']:.4g} kW, and {rack['supply_after_loss_kw']:.4g} kW would be left.",
+            "Add a feed, give each feed more circuits, or lower rack power.",
+        )
+
+
+def supplies_after_losing_a_feed(plan: Plan) -> Iterator[Finding]:
+    feeds = plan.design.site.feeds
+    for key in dict.fromkeys(pool.platform for pool in plan.design.pools):
+        platform = plan.catalog.platforms[key]
+        if not platform.supplies or not platform.supplies_needed:
+            yield not_checked(
+                "supply-redundancy",
+                f"the power supplies of {platform.name} are unknown.",
+                "Give the part its supplies and supplies_needed.",
+            )
+        elif not circuits.rides_through(platform, feeds):
+            left = circuits.supplies_after_losing_a_feed(platform.supplies, feeds)
+            enough = [n for n in range(1, _MOST_FEEDS + 1) if circuits.rides_through(platform, n)]
+            yield finding(
+                "warning",
+                "supply-redundancy",
+                f"With {counted(feeds, 'feed')}, losing one leaves {platform.name} {left} of the "
+                f"{platform.supplies_needed} power supplies that it needs.",
+                f"Use {enough[0]} feeds, or accept a power cap."
+                if enough
+                else "Plan for a power cap.",
+            )
 
 
 def racks_over_cooling(plan: Plan) -> Iterator[Finding]:
     cooling = plan.design.site.cooling
-    limit_kw = RACK_LIMIT_KW[cooling]
-    over = plan.racks.filter(pl.col("max_kw") > limit_kw)
-    if over.height:
-        name, max_kw = _heaviest(over)
-        enough = [kind for kind, kind_kw in RACK_LIMIT_KW.items() if kind_kw >= max_kw]
-        way_out = f"Use {enough[0]} cooling, or lower" if enough else "Lower"
-        yield Finding(
-            severity="warning",
-            code="cooling-class",
-            message=(
-                f"{cooling.capitalize()} cooling removes about {limit_kw:g} kW a rack (an "
-                f"estimate), which is too little for {counted(over.height, 'rack')}: {name} draws "
-                f"{max_kw:g} kW. {way_out} rack power to spread the load."
-            ),
+    if over := _worst(plan, "max_kw", RACK_LIMIT_KW[cooling]):
+        racks, rack = over
+        way_out = (
+            "Lower" if rack["cooling"] == cooling else f"Use {rack['cooling']} cooling, or lower"
+        )
+        yield finding(
+            "warning",
+            "cooling-class",
+            f"{cooling.capitalize()} cooling removes about {RACK_LIMIT_KW[cooling]:g} kW a rack "
+            f"(an estimate), which is too little for {racks}: {rack['name']} draws "
+            f"{rack['max_kw']:.4g} kW.",
+            f"{way_out} rack power to spread the load.",
         )
 
 
@@ -55,11 +135,30 @@ def liquid_without_supply(plan: Plan) -> Iterator[Finding]:
     for pool in plan.design.pools:
         platform = plan.catalog.platforms[pool.platform]
         if platform.liquid_fraction and cooling != "liquid":
-            yield Finding(
-                severity="warning",
-                code="needs-liquid",
-                message=(
-                    f"{platform.name} (pool '{pool.name}') needs coolant, and the site has "
-                    f"{cooling} cooling. Set the site's cooling to liquid."
-                ),
+            yield finding(
+                "warning",
+                "needs-liquid",
+                f"{platform.name} (pool '{pool.name}') needs coolant, and the site has {cooling} "
+                "cooling.",
+                "Set the site's cooling to liquid.",
+            )
+
+
+def unknown_draw(plan: Plan) -> Iterator[Finding]:
+    if unknown := plan.summary.unknown_devices:
+        yield not_checked(
+            "rack-over-power",
+            f"the load is at least {plan.summary.max_kw:,g} kW, with the draw of "
+            f"{counted(unknown, 'device')} unknown.",
+            "Give the part a max_kw.",
+        )
+
+
+def cdu_flow(plan: Plan) -> Iterator[Finding]:
+    for part in dict.fromkeys(hall.cdu_part for hall in plan.summary.halls):
+        if part and not (model := plan.catalog.cdus[part]).flow_l_min:
+            yield not_checked(
+                "cdu-flow",
+                f"the flow of {model.name} is unknown, so CDUs are counted by heat alone.",
+                f"Confirm that they deliver {plan.summary.coolant_l_min:,.0f} L/min in all.",
             )

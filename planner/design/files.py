@@ -48,7 +48,8 @@ def load_design(content: bytes, file_name: str = "design.yaml") -> Design:
 
 def dump_design(design: Design) -> str:
     """The design as YAML that `read_design` reads back."""
-    document = design.to_document()
+    # What is left at its default would bury the few settings that matter.
+    document = design.model_dump(mode="json", exclude_defaults=True)
     document["networks"] = [
         {key: network[key] for key in _LEADING_KEYS} | network for network in document["networks"]
     ]

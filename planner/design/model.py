@@ -1,10 +1,12 @@
 """The design: what an architect decides. Everything else is derived from it."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from planner import limits
+from planner.catalog.parts import Balancing
 from planner.design.values import AnyCase, Count, Gbps, Name, Numeric, PartId, RackKw, Ratio
 from planner.frozen import Frozen
 
@@ -17,8 +19,12 @@ PoolRole = Literal[
 NetworkRole = Literal["backend", "frontend", "storage", "inference", "management"]
 Topology = Literal["rail-optimized", "top-of-rack", "rail-only", "dual-homed", "switch-pair"]
 Media = Literal["auto", "fibre", "multimode", "single-mode"]
-Balancing = Literal["ecmp", "flowlet", "adaptive", "collective", "spray"]
+LeafPlacement = Literal["auto", "in-rack", "mid-row", "end-of-row"]
+Structured = Literal["auto", "interconnect", "cross-connect", "none"]
 Placement = Literal["packed", "scattered"]
+
+FixedParts = Annotated[tuple[PartId, ...], Field(max_length=8)]
+Kilobytes = Annotated[float, Field(ge=1, le=10**6), Numeric]
 
 GPU_FABRIC_ROLES = ("backend", "inference")
 
@@ -29,6 +35,20 @@ class Site(Frozen):
     racks_per_row: Annotated[int, Field(ge=2, le=400), Numeric] | None = None
     row_pitch_m: Annotated[float, Field(ge=1.2, le=10), Numeric] = 2.4
     tray_height_m: Annotated[float, Field(ge=2.3, le=10), Numeric] = 2.7
+    hall_power_kw: Annotated[float, Field(ge=10, le=10**7), Numeric] | None = None
+    hall_racks: Annotated[int, Field(ge=2, le=10**6), Numeric] | None = None
+    hall_gap_m: Annotated[float, Field(ge=0, le=2000), Numeric] = 20
+    feeds: Annotated[int, Field(ge=1, le=6), Numeric] = 2
+    circuit_volts: Annotated[float, Field(ge=100, le=1000), Numeric] = 415
+    circuit_amps: Annotated[float, Field(ge=10, le=400), Numeric] = 60
+    three_phase: bool = True
+    derating_percent: Annotated[float, Field(ge=50, le=100), Numeric] = 80
+    power_factor: Annotated[float, Field(ge=0.5, le=1), Numeric] = 0.95
+    circuits_per_feed: Annotated[int, Field(ge=1, le=8), Numeric] | None = None
+    # By default, the room supply that NVIDIA's DGX H100 design guide asks for.
+    cfm_per_kw: Annotated[float, Field(ge=50, le=400), Numeric] = 157
+    pue: Annotated[float, Field(ge=1, le=3), Numeric] = 1.4
+    price_per_kwh: Annotated[float, Field(ge=0, le=1000), Numeric] = 0.1
     slack_percent: Annotated[float, Field(ge=0, le=100), Numeric] = 10
     spares_percent: Annotated[float, Field(ge=0, le=100), Numeric] = 2
 
@@ -51,6 +71,12 @@ class Pool(Identified):
     role: Annotated[PoolRole, AnyCase]
     platform: PartId
     count: Annotated[int, Field(ge=1, le=limits.MAX_NODES), Numeric]
+    # The count at full build, for which ports, spines and floor are reserved.
+    full_count: Annotated[int, Field(ge=1, le=limits.MAX_NODES), Numeric] | None = None
+
+    @property
+    def planned_count(self) -> int:
+        return self.full_count or self.count
 
 
 class SizingRules(Frozen):
@@ -67,6 +93,10 @@ class SizingRules(Frozen):
     spine_downlinks: Count | None = None
     min_spines: Count | None = None
     pack_rails: bool = False
+    spine_oversubscription: Ratio | None = None
+    leaves: Count | None = None
+    spines: Count | None = None
+    cores: Count | None = None
 
 
 class Network(SizingRules, Identified):
@@ -77,6 +107,22 @@ class Network(SizingRules, Identified):
     link_gbps: Gbps | None = None
     media: Annotated[Media, AnyCase] = "auto"
     balancing: Annotated[Balancing, AnyCase] | None = None
+    external_gbps: Annotated[int, Field(ge=0, le=10**7), Numeric] = 0
+    external_link_gbps: Gbps = 400
+    leaf_placement: Annotated[LeafPlacement, AnyCase] = "auto"
+    prefer: Annotated[Literal["cost", "power"], AnyCase] = "cost"
+    node_parts: FixedParts = ()
+    uplink_parts: FixedParts = ()
+    core_parts: FixedParts = ()
+    breakout: Annotated[Literal["splitter", "cassette"], AnyCase] = "splitter"
+    structured: Annotated[Structured, AnyCase] = "auto"
+    trunks: Annotated[Literal["mpo", "mmc"], AnyCase] = "mpo"
+    ecn_max_kb: Kilobytes = 300
+    pfc_xoff_kb: Kilobytes = 400
+
+    def fixed_parts(self, tier: str) -> tuple[str, ...]:
+        by_tier = {"access": self.node_parts, "spine-core": self.core_parts, "external": ()}
+        return by_tier.get(tier, self.uplink_parts)
 
     @property
     def joins_gpus(self) -> bool:
@@ -91,6 +137,29 @@ class Workload(Frozen):
     placement: Annotated[Placement, AnyCase] = "packed"
 
 
+class OwnPart(Frozen):
+    """A new part, or changes to one in the catalog. Its other keys are the part's figures."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: PartId
+    like: PartId | None = None
+    section: Annotated[PartId, AnyCase] | None = None
+
+
+class Quote(Frozen):
+    """With no length, the price holds for every length of a cable."""
+
+    part: PartId
+    length_m: Annotated[float, Field(gt=0, le=10**6), Numeric] | None = None
+    price: Annotated[Decimal, Field(ge=0, le=10**12, decimal_places=2), Numeric]
+
+
+class PriceList(Frozen):
+    currency: Annotated[str, StringConstraints(pattern="^[A-Za-z]{3}$", to_upper=True)] = "USD"
+    quotes: Annotated[tuple[Quote, ...], Field(max_length=limits.MAX_QUOTES)] = ()
+
+
 class Design(Frozen):
     format: Annotated[int, Numeric]
     name: Name
@@ -98,6 +167,8 @@ class Design(Frozen):
     pools: Annotated[tuple[Pool, ...], Field(min_length=1, max_length=limits.MAX_POOLS)]
     networks: Annotated[tuple[Network, ...], Field(max_length=limits.MAX_NETWORKS)]
     workloads: Annotated[tuple[Workload, ...], Field(max_length=limits.MAX_WORKLOADS)] = ()
+    parts: Annotated[tuple[OwnPart, ...], Field(max_length=limits.MAX_OWN_PARTS)] = ()
+    prices: PriceList = PriceList()
 
     def pools_on(self, network: Network) -> list[Pool]:
         """In the design's order, which is also their order on the floor."""
@@ -105,4 +176,8 @@ class Design(Frozen):
 
     def to_document(self) -> dict[str, Any]:
         """The design as plain data that `parse_design` reads back."""
-        return self.model_dump(mode="json", exclude_none=True)
+        document = self.model_dump(mode="json", exclude_none=True)
+        for written, own in zip(document["parts"], self.parts, strict=True):
+            # Among a part's figures, null is a value: it means unknown.
+            written.update(own.model_dump(mode="json", include=set(own.model_extra or ())))
+        return document

@@ -1,26 +1,20 @@
 """Plain data in; a design, or everything that is wrong with it, out."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from planner.design.model import FORMAT, Design, Network, Pool, Site, Workload
+from planner.design.model import FORMAT, Design
 from planner.errors import DesignError, Problem, refusal, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_SECTIONS: dict[object, type[BaseModel]] = {
-    "site": Site,
-    "pools": Pool,
-    "networks": Network,
-    "workloads": Workload,
-}
 _MAX_PROBLEMS = 20
 
 _MESSAGES = {
-    "missing": "This key is required.",
+    "missing": "A value is required.",
     "model_type": "Must be a set of keys and values.",
     "tuple_type": "Must be a list, such as [one, two].",
     "too_short": "Needs at least one entry.",
@@ -28,7 +22,8 @@ _MESSAGES = {
     "string_too_short": "Cannot be empty.",
     "string_too_long": "Is longer than the limit of {max_length} characters.",
     "greater_than_equal": "Must be at least {ge:,g}, not {given}.",
-    "less_than_equal": "Must be at most {le:,.0f}, not {given}.",
+    "greater_than": "Must be more than {gt:,g}, not {given}.",
+    "less_than_equal": "Must be at most {le:,.15g}, not {given}.",
     "int_parsing": "Must be a whole number with no unit or separators, not '{given}'.",
     "int_from_float": "Must be a whole number, not {given}.",
     "float_parsing": "Must be a number with a decimal point and no unit, not '{given}'.",
@@ -75,12 +70,20 @@ def _problem(model: type[BaseModel], error: ErrorDetails) -> Problem:
     steps = (f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in place)
     field = "".join(steps).removeprefix(".")
     if error["type"] == "extra_forbidden":
-        owner = _SECTIONS[place[0]] if len(place) > 1 else model
-        return Problem(field, f"Unknown key. {suggestion(str(place[-1]), owner.model_fields)}")
+        keys = _model_at(model, place[:-1]).model_fields
+        return Problem(field, f"Unknown key. {suggestion(str(place[-1]), keys)}")
     if template := _MESSAGES.get(error["type"]):
         given = str(error["input"])[:60]
         return Problem(field, template.format(given=given, **error.get("ctx", {})))
     return Problem(field, error["msg"].replace("Input should be", "Must be") + ".")
+
+
+def _model_at(model: type[BaseModel], place: Sequence[int | str]) -> type[BaseModel]:
+    for key in (step for step in place if isinstance(step, str)):
+        kind = model.model_fields[key].annotation
+        # A list of records, or a record that may be absent, has the record as its first argument.
+        model = get_args(kind)[0] if get_args(kind) else cast(type[BaseModel], kind)
+    return model
 
 
 def _repeats(section: str, key: str, values: Sequence[str]) -> Iterator[Problem]:
@@ -95,6 +98,12 @@ def _reference_problems(design: Design) -> Iterator[Problem]:
         repeated_names = list(_repeats(section, "name", [member.name for member in members]))
         yield from repeated_names or _repeats(section, "id", [member.id for member in members])
     yield from _repeats("workloads", "name", [workload.name for workload in design.workloads])
+
+    for index, pool in enumerate(design.pools):
+        if pool.full_count and pool.full_count < pool.count:
+            yield Problem(
+                f"pools[{index}].full_count", f"Must be at least the count, {pool.count}."
+            )
 
     references = [
         (f"networks[{index}].pools", name)

@@ -31,6 +31,8 @@ def _number(value: object) -> object:
 def _down_over_up(value: object) -> object:
     written = _RATIO.fullmatch(value.strip()) if isinstance(value, str) else None
     if not written:
+        if isinstance(value, str) and not re.fullmatch(r"\s*-?[\d.]+\s*", value):
+            raise ValueError("Must be a ratio such as 3:1, or a number such as 3 or 1.5")
         return _number(value)
     down, up = float(written[1]), float(written[2])
     if not down or not up:

@@ -4,17 +4,19 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from planner.exports import tables
+from planner import views
 from planner.exports.csv import to_csv
 from planner.exports.workbook import to_xlsx
 from planner.plan import Plan
 
 FILES: dict[str, Callable[[Plan], bytes]] = {
     "bom.xlsx": to_xlsx,
-    "bom.csv": lambda plan: to_csv(tables.bom(plan)),
-    "devices.csv": lambda plan: to_csv(tables.devices(plan)),
-    "links.csv": lambda plan: to_csv(tables.links(plan)),
+    "bom.csv": lambda plan: to_csv(views.bom(plan)),
+    "devices.csv": lambda plan: to_csv(views.devices(plan)),
+    "links.csv": lambda plan: to_csv(views.links(plan)),
     "racks.csv": lambda plan: to_csv(plan.racks),
+    "trunks.csv": lambda plan: to_csv(views.trunks(plan)),
+    "changes.csv": lambda plan: to_csv(plan.changes),
     "summary.json": lambda plan: plan.summary.model_dump_json(indent=2).encode() + b"\n",
 }
 

@@ -53,6 +53,8 @@ class Book:
         elif isinstance(value, str):
             # `write` would take "{=...}" for an array formula, whatever the options say.
             sheet.write_string(row, column, value, self.style(**style))
+        elif isinstance(value, bool):
+            sheet.write_string(row, column, "yes" if value else "no", self.style(**style))
         elif value is not None:
             sheet.write_number(row, column, value, self.style(**style))
 

@@ -5,81 +5,17 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from planner import views
 from planner.assumptions import bill_assumptions, floor_assumptions
 from planner.bom import NETWORK_CATEGORIES
-from planner.exports import tables
-from planner.exports.sheets import HUNDREDTHS, TENTHS, WHOLE, Book, Column, Formula
+from planner.exports import columns
+from planner.exports.sheets import TENTHS, WHOLE, Book, Formula
+from planner.facility.power import load_by
 from planner.plan import Plan
 from planner.wording import counted
 
 MAX_SCHEDULE_ROWS = 50_000
 
-_BOM = (
-    Column("category", "Category", 11),
-    Column("part", "Part", 27),
-    Column("part_number", "Maker's part number", 19),
-    Column("description", "Description", 62),
-    Column("length_m", "Length (m)", 9),
-    Column("installed", "Installed", 11, WHOLE),
-    Column("spares", "Spares", 9, WHOLE),
-    Column("quantity", "To order", 10, WHOLE),
-    Column("unit_price", "Unit price (USD, estimate)", 16, HUNDREDTHS),
-    Column("total_price", "Total (USD, estimate)", 18, HUNDREDTHS),
-)
-_RACKS = (
-    Column("name", "Rack", 8),
-    Column("holds", "Holds", 10),
-    Column("part", "Part", 15),
-    Column("x_m", "Along the row (m)", 11, TENTHS),
-    Column("y_m", "Across rows (m)", 11, TENTHS),
-    Column("used_u", "Units used", 8),
-    Column("weight_kg", "Equipment (kg)", 12, WHOLE),
-    Column("limit_kw", "Limit (kW)", 9, TENTHS),
-    Column("max_kw", "Peak (kW)", 9, HUNDREDTHS),
-    Column("typical_kw", "Typical (kW)", 9, HUNDREDTHS),
-    Column("air_kw", "Heat to air (kW)", 11, HUNDREDTHS),
-    Column("liquid_kw", "Heat to liquid (kW)", 12, HUNDREDTHS),
-    Column("heat_btu_h", "Heat (BTU/h)", 11, WHOLE),
-    Column("airflow_cfm", "Airflow (CFM)", 10, WHOLE),
-    Column("coolant_l_min", "Coolant (L/min)", 10, TENTHS),
-)
-_PORTS = (
-    Column("name", "Switch", 24),
-    Column("network", "Network", 16),
-    Column("role", "Role", 8),
-    Column("part", "Part", 16),
-    Column("rack", "Rack", 8),
-    Column("u", "Unit", 7),
-    Column("links", "Links", 8),
-    Column("cages_used", "Cages used", 9),
-    Column("cages_free", "Cages empty", 9),
-)
-_SCHEDULE = (
-    Column("cable_id", "Cable", 27),
-    Column("network", "Network", 12),
-    Column("gbps", "Gb/s", 7),
-    Column("cable_part", "Cable part", 24),
-    Column("cable_count", "Cords", 8),
-    Column("length_m", "Length (m)", 9),
-    *(
-        Column(f"{end}_{key}", f"{side} {title}", width)
-        for end, side in (("a", "From"), ("z", "To"))
-        for key, title, width in (
-            ("rack", "rack", 7),
-            ("u", "unit", 7),
-            ("device", "device", 21),
-            ("cage", "cage", 8),
-            ("port", "port", 14),
-            ("module", "module", 25),
-        )
-    ),
-)
-_SOURCES = (
-    Column("part", "Part", 27),
-    Column("basis", "Figures", 40, wrap=True),
-    Column("price", "Price", 36, wrap=True),
-    Column("sources", "Sources", 110, wrap=True),
-)
 _TEXT_WIDTH = 105
 _LINE_HEIGHT = 15
 
@@ -88,12 +24,17 @@ def to_xlsx(plan: Plan) -> bytes:
     content = io.BytesIO()
     book = Book(content, plan.summary.name)
     _summary_sheet(book, plan)
-    book.table("BOM", _BOM, _bom_rows(plan))
-    book.table("Racks", _RACKS, plan.racks.iter_rows(named=True))
-    book.table("Switch ports", _PORTS, tables.switch_ports(plan).iter_rows(named=True))
+    book.table("BOM", columns.BOM, _bom_rows(plan))
+    book.table("Switch ports", columns.PORTS, views.switch_ports(plan).iter_rows(named=True))
     if plan.links.height <= MAX_SCHEDULE_ROWS:
-        book.table("Cable schedule", _SCHEDULE, tables.links(plan).iter_rows(named=True))
-    book.table("Sources", _SOURCES, _source_rows(plan))
+        book.table("Cable schedule", columns.SCHEDULE, views.links(plan).iter_rows(named=True))
+    if 0 < plan.trunks.height <= MAX_SCHEDULE_ROWS:
+        book.table("Trunks", columns.TRUNKS, views.trunks(plan).iter_rows(named=True))
+    if 0 < plan.changes.height <= MAX_SCHEDULE_ROWS:
+        book.table("Changes", columns.CHANGES, plan.changes.iter_rows(named=True))
+    book.table("Racks", columns.RACKS, views.racks_with_contents(plan).iter_rows(named=True))
+    book.table("Power and cooling", columns.POWER, _power_rows(plan))
+    book.table("Sources", columns.SOURCES, _source_rows(plan))
     book.workbook.close()
     return content.getvalue()
 
@@ -104,11 +45,22 @@ def _bom_rows(plan: Plan) -> Iterator[dict[str, Any]]:
         total = f'=IF(ISNUMBER(I{row}),H{row}*I{row},"no price")'
         yield {
             **dict(line),
+            "currency": plan.design.prices.currency,
+            "price_basis": line.price_basis,
             "quantity": Formula(f"=F{row}+G{row}", line.quantity),
             "total_price": Formula(
                 total, "no price" if line.unit_price is None else line.total_price
             ),
         }
+
+
+def _power_rows(plan: Plan) -> Iterator[dict[str, Any]]:
+    rows = load_by(plan.racks, "hall", "row")
+    for hall in plan.summary.halls:
+        cdus = f"{hall.cdus} x {hall.cdu_part}" if hall.cdus else None
+        yield {**dict(hall), "area": f"Hall {hall.hall}", "cdus": cdus}
+        for row in rows.filter(hall=hall.hall).iter_rows(named=True):
+            yield {**row, "area": f"  Row {row['row']}", "cdus": None}
 
 
 def _source_rows(plan: Plan) -> Iterator[dict[str, Any]]:
@@ -118,34 +70,43 @@ def _source_rows(plan: Plan) -> Iterator[dict[str, Any]]:
         yield {
             "part": part_id,
             "basis": " ".join([f"{part.basis}.", *part.notes]),
-            "price": price.basis if price else "No price",
+            "price": price.basis if price else "None",
             "sources": "\n".join(map(catalog.describe_source, part.sources)) or "None",
         }
 
 
 def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]]]]:
     summary = plan.summary
-    counts = ("nodes", "racks", "switches", "links", "cables", "modules")
+    counts = ("nodes", "racks", "switches", "links", "cables", "modules", "trunks")
     yield "Size", [("GPUs", summary.gpus), *((c.capitalize(), getattr(summary, c)) for c in counts)]
+    currency, energy = summary.total_cost.currency, summary.energy
+    unknown = f" (at least: {counted(summary.unknown_devices, 'device')} unknown)"
     yield (
-        "Power and cooling",
+        "Power" + (unknown if summary.unknown_devices else ""),
         [
             ("Peak load (kW)", summary.max_kw),
             ("Typical load (kW)", summary.typical_kw),
             ("Heat to air (kW)", summary.air_kw),
             ("Heat to liquid (kW)", summary.liquid_kw),
+            ("Facility peak (kW)", energy.peak_kw),
+            ("Energy a year (MWh)", energy.yearly_mwh),
+            (f"Energy a year ({currency})", energy.yearly_cost),
         ],
     )
     network = "+".join(f'SUMIF(BOM!A:A,"{each}",BOM!J:J)' for each in NETWORK_CATEGORIES)
+    estimated = Formula('=COUNTIF(BOM!L:L,"estimate")', summary.total_cost.estimated_lines)
     unpriced = Formula('=COUNTIF(BOM!J:J,"no price")', summary.total_cost.unpriced_lines)
     yield (
-        "Cost (USD, estimates, with spares)",
+        f"Cost ({currency}, with spares)",
         [
-            ("Switches, modules, cables", Formula(f"={network}", summary.network_cost.priced_usd)),
-            ("All priced lines", Formula("=SUM(BOM!J:J)", summary.total_cost.priced_usd)),
+            ("Switches and cabling", Formula(f"={network}", summary.network_cost.amount)),
+            ("All priced lines", Formula("=SUM(BOM!J:J)", summary.total_cost.amount)),
+            ("Lines priced by estimate", estimated),
             ("Lines with no price", unpriced),
         ],
     )
+    if summary.growth:
+        yield "Links, against the baseline", [(key.capitalize(), n) for key, n in summary.growth]
     for name, each in summary.networks.items():
         yield f"Network: {name}", [(reason.figure, reason.why) for reason in each.reasons]
     yield "Findings", [(each.severity.capitalize(), each.message) for each in summary.findings]
@@ -153,7 +114,10 @@ def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]
     assumptions = [*floor_assumptions(plan), *bill_assumptions(plan)]
     if summary.links > MAX_SCHEDULE_ROWS:
         links = counted(summary.links, "link")
-        assumptions.append(f"With {links}, the cable schedule is not in here: see links.csv.")
+        assumptions.append(
+            f"With {links}, the cable schedule is not in here: see links.csv. "
+            f"Nor is any other table of over {MAX_SCHEDULE_ROWS:,} rows."
+        )
     yield "Assumptions", [("", text) for text in assumptions]
 
 

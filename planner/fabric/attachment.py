@@ -70,7 +70,9 @@ def attach(
     gbps = min(ports.gbps // split, network.link_gbps or ports.gbps)
     mode = Mode(gbps, links=ports_per_cage * split)
     socket = Socket(catalog.cages[ports.cage], ports.cage_lanes, ports.lane_gbps, mode)
-    return Attachment(pool, pool.count * platform.nodes, ports, socket, first_cage, cages, rails)
+    return Attachment(
+        pool, pool.planned_count * platform.nodes, ports, socket, first_cage, cages, rails
+    )
 
 
 def _ports_for(pool: Pool, platform: Platform, network: Network, protocol: Protocol) -> NodePorts:

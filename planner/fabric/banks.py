@@ -1,8 +1,9 @@
 """Numbered ports, and the links between them before any cable is chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from planner.arrays import Ints
 from planner.catalog.catalog import Catalog
@@ -36,6 +37,10 @@ class Ends:
         return np.array(self.bank.cages)[self.port]
 
     @property
+    def port_names(self) -> pl.Series:
+        return pl.Series(self.bank.port_names).gather(self.port)
+
+    @property
     def slot(self) -> Ints:
         """A link's place among those in its cage."""
         return self.port % self.bank.socket.mode.links
@@ -45,7 +50,7 @@ class Ends:
 class LinkSet:
     """Links of one tier with alike ends. `a` is the end nearer the nodes.
 
-    The tier is `access` (a device to its leaf), `leaf-spine`, `spine-core` or `peer`.
+    The tier is `access` (a device to its leaf), `leaf-spine`, `spine-core`, `peer` or `external`.
     """
 
     tier: str
@@ -53,6 +58,8 @@ class LinkSet:
     z: Ends
     plane: Ints
     rail: Ints
+    # The rack in the line at which each link is cross-connected.
+    via: Ints | None = None
 
 
 def _places(mode: Mode, first_cage: int, cages: int) -> list[tuple[int, int]]:
@@ -92,7 +99,18 @@ def node_bank(attachment: Attachment) -> Bank:
     )
 
 
-def management_bank(catalog: Catalog) -> Bank:
-    """A switch's own out-of-band port."""
+def management_bank(ports: int, catalog: Catalog) -> Bank:
+    """The out-of-band ports of a switch, a PDU or a whole rack."""
     socket = Socket(catalog.cages["RJ45"], lanes=1, lane_gbps=1, mode=Mode(1))
-    return Bank(socket, cages=(0,), cage_names=("mgmt0",), port_names=("mgmt0",))
+    names = tuple(f"mgmt{number}" for number in range(ports))
+    return Bank(socket, cages=tuple(range(ports)), cage_names=names, port_names=names)
+
+
+def handoff_bank(border: Bank) -> Bank:
+    """The panel on which a border leaf's ports appear, in the same order."""
+    return Bank(
+        replace(border.socket, is_handoff=True),
+        border.cages,
+        cage_names=tuple(f"X{cage}" for cage in border.cages),
+        port_names=tuple(f"X{number}" for number in range(1, len(border.cages) + 1)),
+    )

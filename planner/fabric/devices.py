@@ -1,7 +1,6 @@
-"""The table of nodes and switches. A device's row number is its identity within a plan."""
+"""The table of devices. A device's row number is its identity within a plan."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
@@ -9,11 +8,13 @@ import numpy as np
 import polars as pl
 
 from planner.arrays import Ints
-from planner.catalog.catalog import Catalog
 from planner.catalog.parts import Platform
-from planner.design.model import Design, Pool
-from planner.fabric.naming import node_names, switch_names
+from planner.design.model import Pool
+from planner.fabric.naming import node_names, prefix, switch_names
 from planner.fabric.networks import SizedNetwork
+
+SWITCH_ROLES = ("leaf", "border", "spine", "core")
+HANDOFF_PANEL = "gen-panel-handoff"
 
 _SCHEMA = pl.Schema(
     {
@@ -28,70 +29,83 @@ _SCHEMA = pl.Schema(
         # A node's server or rack within its pool; a leaf's unit; a spine's group.
         "unit": pl.Int64,
         "height_u": pl.Int64,
+        # Null is unknown.
         "max_kw": pl.Float64,
         "typical_kw": pl.Float64,
         "liquid_fraction": pl.Float64,
     }
 )
+_PASSIVE = {"height_u": 0, "max_kw": 0, "typical_kw": 0, "liquid_fraction": 0}
 
 
 @dataclass(frozen=True)
 class Devices:
-    table: pl.DataFrame
-    # By pool id and "node", or by network id and a switch's role.
-    spans: dict[tuple[str, str], range]
+    table: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_SCHEMA))
+    # By the id of a pool or a network, and a role.
+    spans: dict[tuple[str, str], range] = field(default_factory=dict)
 
     def rows(self, owner_id: str, role: str) -> Ints:
-        span = self.spans[owner_id, role]
+        span = self.spans.get((owner_id, role), range(0))
         return np.arange(span.start, span.stop)
 
-
-def list_devices(design: Design, networks: Sequence[SizedNetwork], catalog: Catalog) -> Devices:
-    blocks = {
-        (pool.id, "node"): _nodes(pool, catalog.platforms[pool.platform]) for pool in design.pools
-    }
-    for sized, role in product(networks, ("leaf", "spine", "core")):
-        blocks[sized.network.id, role] = _switches(sized, role)
-    spans, start = {}, 0
-    for key, block in blocks.items():
-        spans[key] = range(start, start + block.height)
-        start += block.height
-    return Devices(pl.concat(blocks.values(), rechunk=True), spans)
+    def adding(self, owner_id: str, role: str, names: list[str], **columns: Any) -> "Devices":
+        """A column is an array or one value. By default a device takes no room or power."""
+        rows = pl.DataFrame({"name": pl.Series(names, dtype=pl.String)})
+        columns = {**_PASSIVE, "role": role, **columns}
+        others = (key for key in _SCHEMA if key != "name")
+        rows = rows.with_columns(pl.lit(columns.get(k)).cast(_SCHEMA[k]).alias(k) for k in others)
+        span = range(self.table.height, self.table.height + len(names))
+        table = pl.concat([self.table, rows], rechunk=True)
+        return Devices(table, {**self.spans, (owner_id, role): span})
 
 
-def _block(names: list[str], **columns: Any) -> pl.DataFrame:
-    """Rows in the table's schema. A column is an array, one value for all, or left out."""
-    frame = pl.DataFrame({"name": pl.Series(names, dtype=pl.String)})
-    others = (key for key in _SCHEMA if key != "name")
-    return frame.with_columns(
-        pl.lit(columns.get(key)).cast(_SCHEMA[key]).alias(key) for key in others
-    )
+def with_nodes(devices: Devices, pool: Pool, platform: Platform) -> Devices:
+    units = pool.planned_count
 
+    # Trays carry the whole rack's load between them, its own switches and fans included.
+    def per_node(kw: float | None) -> float | None:
+        return kw and kw / platform.nodes
 
-def _nodes(pool: Pool, platform: Platform) -> pl.DataFrame:
-    return _block(
-        node_names(pool.id, pool.count, platform.nodes),
-        role="node",
+    devices = devices.adding(
+        pool.id,
+        "node",
+        node_names(pool.id, units, platform.nodes),
         pool=pool.name,
         part=None if platform.is_whole_rack else platform.id,
-        unit=np.repeat(np.arange(pool.count), platform.nodes),
+        unit=np.repeat(np.arange(units), platform.nodes),
         height_u=1 if platform.is_whole_rack else platform.height_u,
-        # Trays carry the whole rack's load between them, its own switches and fans included.
-        max_kw=platform.max_kw / platform.nodes,
-        typical_kw=platform.typical_kw / platform.nodes,
+        max_kw=per_node(platform.max_kw),
+        typical_kw=per_node(platform.typical_kw or platform.max_kw),
         liquid_fraction=platform.liquid_fraction,
     )
+    if not (platform.is_whole_rack and platform.rack_management_ports):
+        return devices
+    # One device stands for a whole rack's scale-up trays and power shelves.
+    names = [f"{prefix(pool.id)}-{number:03d}-rack" for number in range(1, units + 1)]
+    return devices.adding(pool.id, "rack-gear", names, pool=pool.name, unit=np.arange(units))
 
 
-def _switches(sized: SizedNetwork, role: str) -> pl.DataFrame:
+def with_switches(devices: Devices, sized: SizedNetwork) -> Devices:
+    tier, upper, network = sized.fabric.leaf, sized.fabric.upper, sized.network
+    for role, count, per_unit in (
+        ("leaf", tier.leaves, tier.leaves_per_unit),
+        ("border", tier.border_leaves, tier.border_leaves),
+        ("spine", upper.spines, upper.spines_per_group),
+        ("core", upper.cores, upper.cores),
+    ):
+        if count:
+            devices = _with_tier(devices, sized, role, count, per_unit)
+    if not tier.border_leaves:
+        return devices
+    names = switch_names(network.id, "outside", None, None, tier.border_leaves)
+    handoff = {"network": network.name, "part": HANDOFF_PANEL, "plane": 0, "height_u": 1}
+    return devices.adding(network.id, "outside", names, **handoff)
+
+
+def _with_tier(
+    devices: Devices, sized: SizedNetwork, role: str, count: int, per_unit: int
+) -> Devices:
     fabric = sized.fabric
-    count, per_unit = {
-        "leaf": (fabric.leaf.leaves, fabric.leaf.leaves_per_unit),
-        "spine": (fabric.upper.spines, fabric.upper.spines_per_group),
-        "core": (fabric.upper.cores, fabric.upper.cores),
-    }[role]
-    if not count:
-        return pl.DataFrame(schema=_SCHEMA)
     rail_only = sized.network.topology == "rail-only"
     names = []
     for plane, copy_in_plane in product(range(fabric.planes), range(fabric.copies_per_plane)):
@@ -108,10 +122,11 @@ def _switches(sized: SizedNetwork, role: str) -> pl.DataFrame:
         rail = copy % fabric.copies_per_plane
     elif fabric.leaf.rails_per_leaf == 1 and role == "leaf":
         rail = number % per_unit
-    switch = sized.switches.leaf if role == "leaf" else sized.switches.spine
-    return _block(
+    switch = sized.switches.leaf if role in ("leaf", "border") else sized.switches.spine
+    return devices.adding(
+        sized.network.id,
+        role,
         names,
-        role=role,
         network=sized.network.name,
         part=switch.id,
         plane=copy // fabric.copies_per_plane,
@@ -120,5 +135,4 @@ def _switches(sized: SizedNetwork, role: str) -> pl.DataFrame:
         height_u=switch.height_u,
         max_kw=switch.max_w / 1000,
         typical_kw=switch.base_w / 1000,
-        liquid_fraction=0,
     )

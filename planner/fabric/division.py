@@ -12,6 +12,10 @@ def round_up(count: int | Fraction, multiple: int) -> int:
     return math.ceil(Fraction(count, multiple)) * multiple
 
 
+def exact_ratio(oversubscription: float | None) -> Fraction:
+    return Fraction(oversubscription or 1).limit_denominator(1000)
+
+
 def divisors(number: int) -> list[int]:
     small = [each for each in range(1, math.isqrt(number) + 1) if number % each == 0]
     return sorted({*small, *(number // each for each in small)})

@@ -8,7 +8,7 @@ from fractions import Fraction
 from planner.catalog.ports import Mode
 from planner.design.model import SizingRules
 from planner.errors import refusal
-from planner.fabric.division import Faceplate, divisors, round_up
+from planner.fabric.division import Faceplate, divisors, exact_ratio, round_up
 from planner.fabric.shape import Fill, Hardware, LeafTier, Members
 from planner.wording import counted, ratio
 
@@ -27,10 +27,6 @@ class LeafRoom:
 
 def fastest_mode(members: Sequence[Members]) -> Mode:
     return max((each.leaf_mode for each in members), key=lambda mode: mode.gbps)
-
-
-def wanted_ratio(rules: SizingRules) -> Fraction:
-    return Fraction(rules.oversubscription or 1).limit_denominator(1000)
 
 
 def room_without_uplinks(
@@ -55,7 +51,9 @@ def room_beside_uplinks(
         return _room_with_own_uplink_cages(members, hardware, rules, hardware.leaf_uplink_cages)
 
     down, up = fastest_mode(members), hardware.leaf_uplink_mode
-    plate = Faceplate(hardware.leaf_cages, down, up, wanted_ratio(rules), hardware.links_per_cord)
+    plate = Faceplate(
+        hardware.leaf_cages, down, up, exact_ratio(rules.oversubscription), hardware.links_per_cord
+    )
     if rules.leaf_downlinks:
         downlinks = rules.leaf_downlinks
     elif rules.leaf_uplinks:
@@ -81,13 +79,17 @@ def _room_with_own_uplink_cages(
 ) -> LeafRoom:
     room = room_without_uplinks(members, hardware, rules)
     down, up = fastest_mode(members), hardware.leaf_uplink_mode
-    plate = Faceplate(room.cages, down, up, wanted_ratio(rules), hardware.links_per_cord)
+    plate = Faceplate(
+        room.cages, down, up, exact_ratio(rules.oversubscription), hardware.links_per_cord
+    )
     available = up.capacity(uplink_cages)
-    uplinks = rules.leaf_uplinks or max(plate.uplinks_for(room.downlinks), rules.min_spines or 1)
+    uplinks = rules.leaf_uplinks or max(
+        plate.uplinks_for(room.downlinks), rules.spines or rules.min_spines or 1
+    )
     if uplinks > available:
-        field = "min_spines" if uplinks == rules.min_spines else "oversubscription"
+        pins = ("leaf_uplinks", "spines", "min_spines")
         raise refusal(
-            "leaf_uplinks" if rules.leaf_uplinks else field,
+            next((key for key in pins if getattr(rules, key) == uplinks), "oversubscription"),
             f"This needs {uplinks} uplinks from each leaf, which has {available}. Ask for fewer.",
         )
     return LeafRoom(room.cages, room.downlinks, uplinks, room.gbps, room.max_links)

@@ -10,7 +10,7 @@ from planner.errors import Problem
 
 _MAX_PREFIX = 32
 # What the functions below add to a prefix, ahead of a device's own number.
-_GENERATED_ENDING = re.compile(r"-(p\d+|r\d+|leaf|spine|core)$")
+_GENERATED_ENDING = re.compile(r"-(p\d+|r\d+|leaf|spine|core|border|outside)$")
 
 
 def prefix(identity: str) -> str:

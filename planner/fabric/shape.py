@@ -34,6 +34,14 @@ class Hardware:
 
 
 @dataclass(frozen=True)
+class Outside:
+    """Links to the outside, which land on border leaves."""
+
+    links: int
+    leaf_mode: Mode
+
+
+@dataclass(frozen=True)
 class Fill:
     """Where one group of members lands. A unit is the leaves that a node's links spread over."""
 
@@ -56,6 +64,9 @@ class LeafTier:
     fills: tuple[Fill, ...]
     downlinks: int
     uplinks: int
+    # These join the spines as any leaf does, ahead of the others.
+    border_leaves: int = 0
+    links_per_border: int = 0
 
     @property
     def leaves(self) -> int:
@@ -72,6 +83,8 @@ class UpperTiers:
     spine_uplinks: int = 0
     # Spine n of every group joins the same cores.
     cores_per_spine: int = 0
+    # Of the fullest spine, where there are cores.
+    spine_downlinks: int = 0
 
     @property
     def spines(self) -> int:
@@ -102,16 +115,20 @@ class FabricCounts(Frozen):
     spine_core_links: int
     # Between the two switches of a switch pair.
     peer_links: int
-    # On a management network: links to the management ports of other networks' switches.
-    managed_switch_links: int = 0
+    # On a management network: links to switches, PDUs and the rest of a whole rack.
+    equipment_links: int = 0
+    border_leaves: int = 0
+    border_links: int = 0
+    external_links: int = 0
     # Down over up bandwidth of a full leaf; None where there is no tier above the leaves.
     oversubscription: float | None
     reasons: tuple[Reason, ...]
 
     @property
     def links(self) -> int:
-        to_devices = self.node_links + self.managed_switch_links
-        return to_devices + self.leaf_spine_links + self.spine_core_links + self.peer_links
+        to_devices = self.node_links + self.equipment_links + self.external_links
+        to_spines = self.leaf_spine_links + self.border_links
+        return to_devices + to_spines + self.spine_core_links + self.peer_links
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The size of one fabric, from its members, its switches and the architect's rules."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -7,13 +8,14 @@ from fractions import Fraction
 from planner.design.model import SizingRules
 from planner.errors import DesignError, refusal
 from planner.fabric import leaves
-from planner.fabric.division import round_up
+from planner.fabric.division import exact_ratio, round_up
 from planner.fabric.shape import (
     Fabric,
     FabricCounts,
     Hardware,
     LeafTier,
     Members,
+    Outside,
     Reason,
     UpperTiers,
 )
@@ -23,12 +25,25 @@ from planner.wording import counted
 _PAIRED = ("dual-homed", "switch-pair")
 
 
-def size_fabric(members: Sequence[Members], hardware: Hardware, rules: SizingRules) -> Fabric:
-    """A refusal names a key of `rules`, or `switch`."""
+def size_fabric(
+    members: Sequence[Members],
+    hardware: Hardware,
+    rules: SizingRules,
+    outside: Outside | None = None,
+) -> Fabric:
+    """A refusal names a key of the network."""
     _check_topology(members, rules)
+    is_one_fabric = rules.planes == 1 and rules.topology != "rail-only"
+    if outside and (rules.topology == "switch-pair" or rules.tiers == 1 or not is_one_fabric):
+        raise refusal(
+            "external_gbps",
+            "Border leaves need one plane with spines. Use dual-homed, top-of-rack or "
+            "rail-optimized, and allow two tiers.",
+        )
     if rules.topology == "switch-pair":
         return _switch_pair(members, hardware, rules)
-    return _lone_switch(members, hardware, rules) or _leaf_spine(members, hardware, rules)
+    lone_switch = None if outside else _lone_switch(members, hardware, rules)
+    return lone_switch or _leaf_spine(members, hardware, rules, outside)
 
 
 def _check_topology(members: Sequence[Members], rules: SizingRules) -> None:
@@ -44,16 +59,18 @@ def _check_topology(members: Sequence[Members], rules: SizingRules) -> None:
         )
     if rules.topology == "dual-homed" and rules.tiers == 1:
         raise refusal("tiers", "Dual-homed leaves need spines. For one tier, use switch-pair.")
-    if rules.topology == "switch-pair" and rules.tiers not in (None, 1):
-        raise refusal("tiers", "A switch pair has no spines. For more tiers, use dual-homed.")
+    pins_more = rules.spines or rules.cores or rules.min_spines or rules.leaves not in (None, 2)
+    if rules.topology == "switch-pair" and (rules.tiers not in (None, 1) or pins_more):
+        raise refusal("topology", "A switch pair is two switches. For more, use dual-homed.")
 
 
 def _lone_switch(
     members: Sequence[Members], hardware: Hardware, rules: SizingRules
 ) -> Fabric | None:
-    pins_spines = rules.leaf_uplinks or rules.min_spines
+    pins_spines = rules.leaf_uplinks or rules.min_spines or rules.spines or rules.cores
+    pins_spines = pins_spines or rules.leaves not in (None, 1)
     if rules.tiers == 1 and pins_spines:
-        raise refusal("tiers", "One tier has no uplinks or spines. Unpin those, or the tiers.")
+        raise refusal("tiers", "One tier is one switch. Unpin the other counts, or the tiers.")
     if pins_spines or rules.tiers in (2, 3) or rules.topology == "dual-homed":
         return None
     room = leaves.room_without_uplinks(members, hardware, rules)
@@ -84,7 +101,7 @@ def _switch_pair(members: Sequence[Members], hardware: Hardware, rules: SizingRu
             "Use dual-homed, or a larger switch.",
         )
     gbps_per_switch = Fraction(sum(m.nodes * m.links * m.leaf_mode.gbps for m in members), 2)
-    needed = gbps_per_switch / leaves.wanted_ratio(rules) / hardware.leaf_uplink_mode.gbps
+    needed = gbps_per_switch / exact_ratio(rules.oversubscription) / hardware.leaf_uplink_mode.gbps
     peer_links = rules.leaf_uplinks or round_up(needed, hardware.links_per_cord)
     why = (
         f"Each node's links are split over the pair, which {counted(peer_links, 'link')} of "
@@ -93,17 +110,53 @@ def _switch_pair(members: Sequence[Members], hardware: Hardware, rules: SizingRu
     return _fabric(members, rules, replace(tier, uplinks=peer_links), UpperTiers(), {"leaf": why})
 
 
-def _leaf_spine(members: Sequence[Members], hardware: Hardware, rules: SizingRules) -> Fabric:
+def _leaf_spine(
+    members: Sequence[Members], hardware: Hardware, rules: SizingRules, outside: Outside | None
+) -> Fabric:
     room = leaves.room_beside_uplinks(members, hardware, rules)
     tier = leaves.fill_leaves(members, room, rules)
     if not tier:
         raise _node_overflows_leaf(room, rules)
-    upper, reasons = size_upper_tiers(tier, hardware, rules)
-
     down, up = leaves.fastest_mode(members), hardware.leaf_uplink_mode
-    why = f"{_describe_units(members, tier)} {leaves.describe_split(room, down, up)}"
+    reasons = {"leaf": f"{_describe_units(members, tier)} {leaves.describe_split(room, down, up)}"}
+    if rules.leaves:
+        tier = _with_pinned_leaves(tier, rules.leaves)
+        reasons["leaf"] += f" The count is pinned to {rules.leaves:,}."
+    if outside:
+        tier, reasons["border leaf"] = _with_borders(tier, room, outside, up.gbps)
+    upper, upper_reasons = size_upper_tiers(tier, hardware, rules)
     oversubscription = room.downlinks * down.gbps / (room.uplinks * up.gbps)
-    return _fabric(members, rules, tier, upper, {"leaf": why, **reasons}, oversubscription)
+    return _fabric(members, rules, tier, upper, reasons | upper_reasons, oversubscription)
+
+
+def _with_pinned_leaves(tier: LeafTier, pinned: int) -> LeafTier:
+    units, odd_leaves = divmod(pinned, tier.leaves_per_unit)
+    if odd_leaves or units < tier.units:
+        raise refusal(
+            "leaves",
+            f"The nodes need {counted(tier.leaves, 'leaf')}, and more come {tier.leaves_per_unit} "
+            "at a time. Use such a number, or change the downlinks of a leaf.",
+        )
+    return replace(tier, units=units)
+
+
+def _with_borders(
+    tier: LeafTier, room: leaves.LeafRoom, outside: Outside, uplink_gbps: int
+) -> tuple[LeafTier, str]:
+    mode = outside.leaf_mode
+    most = min(mode.capacity(room.cages), room.uplinks * uplink_gbps // mode.gbps)
+    if not most:
+        raise refusal(
+            "external_link_gbps",
+            f"A leaf cannot carry one {mode.gbps}G link on to the spines. Use slower links.",
+        )
+    borders = max(2, math.ceil(outside.links / most))
+    each = math.ceil(outside.links / borders)
+    why = (
+        f"The outside needs {outside.links:,} x {mode.gbps}G. A border leaf can carry {most} on to "
+        f"the spines, and there are at least two, so each gets {each}."
+    )
+    return replace(tier, border_leaves=borders, links_per_border=each), why
 
 
 def _node_overflows_leaf(room: leaves.LeafRoom, rules: SizingRules) -> DesignError:
@@ -146,6 +199,7 @@ def _fabric(
         "leaf": copies * tier.leaves,
         "spine": copies * upper.spines,
         "core": copies * upper.cores,
+        "border leaf": tier.border_leaves,
     }
     scope = ""
     if copies > 1:
@@ -153,7 +207,7 @@ def _fabric(
             f"There are {copies} {'rail networks' if rail_only else 'planes'}, each as follows. "
         )
     counts = FabricCounts(
-        tiers=sum(count > 0 for count in switches.values()),
+        tiers=1 + bool(upper.spines) + bool(upper.cores),
         leaves=switches["leaf"],
         spines=switches["spine"],
         cores=switches["core"],
@@ -162,6 +216,9 @@ def _fabric(
         leaf_spine_links=switches["leaf"] * tier.uplinks if upper.spines else 0,
         spine_core_links=switches["spine"] * upper.spine_uplinks,
         peer_links=0 if upper.spines else copies * tier.uplinks,
+        border_leaves=tier.border_leaves,
+        border_links=tier.border_leaves * tier.uplinks,
+        external_links=tier.border_leaves * tier.links_per_border,
         oversubscription=oversubscription,
         reasons=tuple(
             Reason(figure=counted(switches[role], role), why=scope + why)

@@ -1,6 +1,6 @@
 """Choosing a network's switches and the modes that their cages run in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from planner.catalog.catalog import Catalog
@@ -11,6 +11,8 @@ from planner.design.model import Network
 from planner.errors import refusal
 from planner.fabric.attachment import PROTOCOL_NAMES, Attachment
 from planner.fabric.shape import Hardware
+
+_CONNECTORS_PER_MODULE = 2
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,41 @@ def downlink_socket(leaf: Switch, attachment: Attachment, catalog: Catalog) -> S
     gbps = attachment.socket.mode.gbps
     sockets = switch_sockets(leaf, leaf.ports, gbps, catalog)
     if not sockets:
-        slower = [speed for _, speed in leaf.ports.modes if 1 < speed < gbps]
+        slower = [
+            speed
+            for _, speed in leaf.ports.modes
+            if 1 < speed < gbps and _joins_at(speed, attachment.socket, leaf, catalog)
+        ]
         way_out = f", or set link_gbps to {max(slower)}" if slower else ""
         raise refusal(
             "switch",
             f"Pool '{attachment.pool.name}' needs {gbps}G ports, and "
             f"{_describe_modes(leaf, leaf.ports)}. Choose another switch{way_out}.",
         )
-    joinable = (s for s in sockets if media_between(attachment.socket, s, leaf.protocol, catalog))
+    return _joinable(attachment.socket, sockets, leaf, catalog)
+
+
+def _joins_at(gbps: int, node: Socket, leaf: Switch, catalog: Catalog) -> bool:
+    slowed = replace(node, mode=replace(node.mode, gbps=gbps))
+    sockets = switch_sockets(leaf, leaf.ports, gbps, catalog)
+    return any(media_between(slowed, each, leaf.protocol, catalog) for each in sockets)
+
+
+def _joinable(far: Socket, sockets: list[Socket], leaf: Switch, catalog: Catalog) -> Socket:
+    joinable = (each for each in sockets if media_between(far, each, leaf.protocol, catalog))
     return next(joinable, sockets[0])
+
+
+def border_socket(leaf: Switch, gbps: int, catalog: Catalog) -> Socket:
+    """The mode for links to the outside: one that gives each link a connector of its own."""
+    sockets = switch_sockets(leaf, leaf.ports, gbps, catalog)
+    if not sockets:
+        raise refusal(
+            "external_link_gbps",
+            f"There is no {gbps}G port: {_describe_modes(leaf, leaf.ports)}. Use one of those.",
+        )
+    unshared = [socket for socket in sockets if socket.mode.links <= _CONNECTORS_PER_MODULE]
+    return (unshared or sockets)[0]
 
 
 def choose_switches(network: Network, node_gbps: int, catalog: Catalog) -> Switches:
@@ -66,7 +94,8 @@ def choose_switches(network: Network, node_gbps: int, catalog: Catalog) -> Switc
     pairs = list(product(leaf_sockets, spine_sockets))
     joinable = (pair for pair in pairs if media_between(*pair, leaf.protocol, catalog))
     up, down = next(joinable, pairs[0])
-    straight = [m for m in media_between(up, down, leaf.protocol, catalog) if m.cable.legs == 1]
+    media = media_between(up, down, leaf.protocol, catalog)
+    straight = [medium for medium in media if medium.cable.legs == 1 and not medium.fanouts]
     hardware = Hardware(
         leaf_cages=leaf.ports.cages,
         leaf_uplink_mode=up.mode,

@@ -1,63 +1,139 @@
-"""Folding the line of racks into rows, and the cable routes that follow."""
+"""Folding the line of racks into rows and halls.
 
+A spot numbers a place on the floor. Rows run back and forth, so that neighbours in the line are
+neighbours on the floor.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from string import ascii_uppercase
 
 import numpy as np
 import polars as pl
 
-from planner.arrays import Floats, Ints
-from planner.catalog.catalog import Catalog
+from planner.arrays import Ints
+from planner.baseline import Layout
 from planner.design.model import Site
-from planner.floor.racks import RACK_PART, RackFiller
+from planner.floor.line import RackLine
+from planner.floor.rack import OpenRack
 
-_RACK_UNIT_M = 0.04445
-_PLINTH_M = 0.1
-# At each end of a cable, from the port across to the vertical cable manager.
-DRESSING_M = 0.3
 _SHORTEST_ROW = 20
 
 
 @dataclass(frozen=True)
 class Floor:
-    # In order of name. `rack_of` and `u_of` have one entry a device.
+    # Racks are in order of name. `rack_of` and `u_of` have one entry a device.
     racks: pl.DataFrame
     rack_of: Ints
     u_of: Ints
+    # The row of `racks` for each rack of the line.
+    renumbered: Ints
     racks_per_row: int
+    top_rows: int
 
 
-def lay_out(filler: RackFiller, site: Site, catalog: Catalog) -> Floor:
-    """Rows run back and forth, so that neighbours in the line are neighbours on the floor."""
-    racks, width_m = filler.racks, catalog.racks[RACK_PART].width_m
-    per_row = site.racks_per_row or _row_length(len(racks), width_m, site.row_pitch_m)
-    orders = np.array([rack.order for rack in racks])
-    # Counting from the first node rack keeps the nodes in place as the top tier grows.
-    place = np.argsort(np.argsort(orders, kind="stable")) - np.count_nonzero(orders < 0)
-    row, slot = np.divmod(place, per_row)
-    slot = np.where(row % 2, per_row - 1 - slot, slot)
-    row -= row.min()
+def lay_out(line: RackLine, installed: Layout | None) -> Floor:
+    racks, site, width_m = line.racks, line.site, line.model.width_m
+    if installed:
+        per_row, top_rows = installed.racks_per_row, installed.top_rows
+    else:
+        per_row = site.racks_per_row or _row_length(len(racks), width_m, site.row_pitch_m)
+        top_rows = math.ceil(sum(rack.order < 0 for rack in racks) / per_row)
+    plot = _Plot(racks, site, per_row, top_rows)
+    spot = np.array(plot.spots)
+    row, slot = np.divmod(spot, per_row)
+    slot = np.where((row - top_rows) % 2, per_row - 1 - slot, slot)
+    hall = np.array([plot.hall_of_row[number] for number in row.tolist()])
 
+    kept = ("part", "holds", "height_u", "node_u", "switch_u", "feeds", "circuits_per_feed")
     table = pl.DataFrame(
         {
             "name": [f"{_letters(r)}{s + 1:02d}" for r, s in zip(row, slot, strict=True)],
+            "hall": hall,
             "row": [_letters(number) for number in row],
+            "spot": spot,
             "x_m": np.round(slot * width_m, 2),
-            "y_m": np.round(row * site.row_pitch_m, 2),
-            "part": [rack.part for rack in racks],
-            "holds": [rack.holds for rack in racks],
-            "height_u": [rack.height_u for rack in racks],
-            "used_u": [rack.node_u + rack.switch_u for rack in racks],
-            "weight_kg": np.round([float(rack.weight_kg) for rack in racks], 1),
+            "y_m": np.round(row * site.row_pitch_m + (hall - 1) * site.hall_gap_m, 2),
+            **{column: [getattr(rack, column) for rack in racks] for column in kept},
             "limit_kw": float(site.rack_power_kw),
         }
     )
     by_name = np.lexsort((slot, row))
-    return Floor(table[by_name], np.argsort(by_name)[filler.rack_of], filler.u_of, per_row)
+    renumbered = np.argsort(by_name)
+    return Floor(table[by_name], renumbered[line.rack_of], line.u_of, renumbered, per_row, top_rows)
+
+
+class _Plot:
+    """Gives each rack its installed spot, or the next free one in a hall with room for it."""
+
+    def __init__(self, racks: Sequence[OpenRack], site: Site, per_row: int, top_rows: int) -> None:
+        self.spots = [-1] * len(racks)
+        self.hall_of_row: dict[int, int] = {}
+        self._racks, self._site, self._per_row, self._top_rows = racks, site, per_row, top_rows
+        self._taken: set[int] = set()
+        self._hall_kw: dict[int, float] = defaultdict(float)
+        self._hall_racks: Counter[int] = Counter()
+
+        new = []
+        for index, rack in sorted(enumerate(racks), key=lambda each: each[1].order):
+            if rack.spot is None:
+                new.append(index)
+            else:
+                self.hall_of_row[rack.spot // per_row] = rack.hall or 1
+                self._take(index, rack.spot)
+        # The top tier's racks end where the first row of nodes begins.
+        first_node_spot = top_rows * per_row
+        top_racks = sum(rack.order < 0 for rack in racks)
+        spot = max(first_node_spot - top_racks, 0)
+        for index in new:
+            spot = self._next_spot(
+                racks[index], max(spot, 0 if racks[index].order < 0 else first_node_spot)
+            )
+            self._take(index, spot)
+        self._move_to_row_ends(new)
+
+    def _take(self, index: int, spot: int) -> None:
+        hall = self.hall_of_row[spot // self._per_row]
+        self.spots[index] = spot
+        self._taken.add(spot)
+        self._hall_kw[hall] += self._racks[index].max_kw
+        self._hall_racks[hall] += 1
+
+    def _has_room(self, hall: int, rack: OpenRack) -> bool:
+        site, racks = self._site, self._hall_racks[hall]
+        within_power = self._hall_kw[hall] + rack.max_kw <= (site.hall_power_kw or math.inf)
+        return not racks or (within_power and racks < (site.hall_racks or math.inf))
+
+    def _next_spot(self, rack: OpenRack, start: int) -> int:
+        for row in count(start // self._per_row):
+            if row not in self.hall_of_row:
+                earlier = (self.hall_of_row.get(each) for each in range(row - 1, -1, -1))
+                hall = next(filter(None, earlier), 1)
+                self.hall_of_row[row] = hall if self._has_room(hall, rack) else hall + 1
+            spots = range(max(start, row * self._per_row), (row + 1) * self._per_row)
+            free = next((spot for spot in spots if spot not in self._taken), None)
+            if free is not None and self._has_room(self.hall_of_row[row], rack):
+                return free
+        raise AssertionError("The floor has no end")
+
+    def _move_to_row_ends(self, new: Sequence[int]) -> None:
+        """In every row, to the end at which the top tier's racks stand."""
+        by_row = defaultdict(list)
+        for index in new:
+            by_row[self.spots[index] // self._per_row].append(index)
+        for row, members in by_row.items():
+            runs_back = bool((row - self._top_rows) % 2)
+            spots = [self.spots[index] for index in members]
+            members.sort(key=lambda index: self._racks[index].at_row_end == runs_back)
+            for index, spot in zip(members, spots, strict=True):
+                self.spots[index] = spot
 
 
 def _row_length(racks: int, width_m: float, pitch_m: float) -> int:
-    """Rows double in length only when the hall gets four times as deep as it is wide."""
+    """Rows double in length only when the floor gets four times as deep as it is wide."""
     per_row = _SHORTEST_ROW
     while racks / per_row * pitch_m > 4 * per_row * width_m:
         per_row *= 2
@@ -71,14 +147,3 @@ def _letters(row: int) -> str:
     """
     rest, last = divmod(row, len(ascii_uppercase))
     return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
-
-
-def route_m(a: Ints, z: Ints, floor: Floor, site: Site) -> Floats:
-    """Between devices: straight up within a rack, else up to the tray, along, across and down."""
-    a_rack, z_rack = floor.rack_of[a], floor.rack_of[z]
-    x_m, y_m = floor.racks["x_m"].to_numpy(), floor.racks["y_m"].to_numpy()
-    height_m = _PLINTH_M + (floor.u_of - 0.5) * _RACK_UNIT_M
-    across_m = np.abs(x_m[a_rack] - x_m[z_rack]) + np.abs(y_m[a_rack] - y_m[z_rack])
-    by_tray_m = across_m + 2 * site.tray_height_m - height_m[a] - height_m[z]
-    direct_m = np.abs(height_m[a] - height_m[z])
-    return np.round(np.where(a_rack == z_rack, direct_m, by_tray_m) + 2 * DRESSING_M, 2)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from planner.arrays import Floats, Ints
 from planner.design.model import Design, Workload
@@ -87,10 +88,14 @@ class _AllReduce:
     def _delays_s(self) -> Floats:
         """For each arc: one packet's time on the wire and through the switch at its far end."""
         latency_ns = {
-            switch.id: switch.latency_ns or _ASSUMED_SWITCH_LATENCY_NS
+            switch.id: float(switch.latency_ns or _ASSUMED_SWITCH_LATENCY_NS)
             for switch in self._plan.catalog.switches.values()
         }
-        device_ns = self._plan.devices["part"].replace_strict(latency_ns, default=0).to_numpy()
+        device_ns = (
+            self._plan.devices["part"]
+            .replace_strict(latency_ns, default=0, return_dtype=pl.Float64)
+            .to_numpy()
+        )
         delay_s = (
             np.repeat(self._links["route_m"].to_numpy(), 2) * _FIBRE_DELAY_S_PER_M
             + _PACKET_BYTES * 8 / (self._router.capacity_gbps * 1e9)
@@ -127,7 +132,9 @@ class _AllReduce:
     def result(self, balancing: SimulatedBalancing, time_s: dict[int, float]) -> BalancingResult:
         by_time = sorted(time_s, key=time_s.__getitem__)
         median = self.run(balancing, by_time[len(by_time) // 2])
-        loads = median.link_load[(self._links["tier"] != "access").to_numpy()].round(9)
+        loads = median.link_load[
+            ~self._links["tier"].is_in(["access", "external"]).to_numpy()
+        ].round(9)
         return BalancingResult(
             balancing=balancing,
             seeds=len(by_time),

@@ -59,9 +59,9 @@ def all_reduce_rings(workload: Workload, pool: Pool, links: pl.DataFrame, plan: 
     platform = plan.catalog.platforms[pool.platform]
     ranks = pool.count * platform.gpus
     bytes_per_rank = 2 * (ranks - 1) / ranks * workload.bytes
-    gpu = plan.catalog.gpus[platform.gpu or ""]
+    gpu = plan.catalog.gpus.get(platform.gpu or "")
     scale_up_s = 0.0
-    if gpu.scale_up_gb_s:
+    if gpu and gpu.scale_up_gb_s:
         bytes_inside = bytes_per_rank * (platform.gpus - 1) / platform.gpus
         scale_up_s = bytes_inside / (gpu.scale_up_gb_s * 1e9)
     return Rings(nics, np.roll(nics, -1, axis=0), ranks, bytes_per_rank, scale_up_s)

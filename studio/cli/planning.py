@@ -5,10 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from planner import DesignError, build_plan, read_design, write_plan
-from planner.design.model import Topology
+from planner import Design, DesignError, build_plan, read_baseline, read_design, write_plan
+from planner.catalog.catalog import load_catalog
+from planner.design.model import PriceList, Topology
+from planner.design.own_parts import with_own_parts
 from planner.design.validation import validate
 from planner.fabric.abstract import AbstractFabric, size_abstract
+from planner.limits import MAX_PRICE_FILE_BYTES
+from planner.price_import import read_price_list
 
 _REQUIRED_SIZES = {
     "nodes": "servers on the fabric",
@@ -27,6 +31,10 @@ _OPTIONAL_SIZES = {
     "leaves_per_group": "pin the leaves that share spines, in three tiers",
     "spine_downlinks": "pin the ports that a spine gives to leaves",
     "min_spines": "the least number of spines in a plane or group",
+    "spine_oversubscription": "down over up bandwidth of a spine, in three tiers (default 1)",
+    "leaves": "pin the leaves of a plane",
+    "spines": "pin the spines of a plane or group",
+    "cores": "pin the cores of a plane",
 }
 
 
@@ -46,6 +54,8 @@ def add_commands(commands: Any) -> None:
     plan = commands.add_parser("plan", help="write a design's bill, cables, racks and summary")
     plan.add_argument("design", type=Path, metavar="DESIGN", help="a YAML or JSON design file")
     plan.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    plan.add_argument("--baseline", type=Path, metavar="DIR", help="an earlier plan, as installed")
+    plan.add_argument("--prices", type=Path, metavar="FILE", help="a price list, in CSV or XLSX")
     plan.add_argument("--json", action="store_true", help="print the summary as JSON")
     plan.set_defaults(run=_plan)
 
@@ -67,17 +77,31 @@ def _size(options: argparse.Namespace) -> int:
     return 0
 
 
+def _read_prices(path: Path, design: Design) -> PriceList:
+    with path.open("rb") as file:
+        content = file.read(MAX_PRICE_FILE_BYTES + 1)
+    return read_price_list(content, path.name, with_own_parts(load_catalog(), design))
+
+
 def _plan(options: argparse.Namespace) -> int:
-    plan = build_plan(read_design(options.design))
+    design = read_design(options.design)
+    if options.prices:
+        design = design.model_copy(update={"prices": _read_prices(options.prices, design)})
+    plan = build_plan(
+        design, baseline=read_baseline(options.baseline) if options.baseline else None
+    )
     write_plan(plan, options.out)
     summary = plan.summary
     if options.json:
         print(summary.model_dump_json(indent=2))
     else:
+        at_least = "at least " if summary.unknown_devices else ""
         print(
             f"GPUs: {summary.gpus:,}. Switches: {summary.switches:,}. Cables: {summary.cables:,}. "
-            f"Racks: {summary.racks:,}. Peak load: {summary.max_kw:,.1f} kW."
+            f"Racks: {summary.racks:,}. Peak load: {at_least}{summary.max_kw:,.1f} kW."
         )
+        if summary.growth:
+            print("Links to", ", ".join(f"{action}: {n:,}" for action, n in summary.growth))
         for finding in summary.findings:
             print(f"{finding.severity}: {finding.message}")
         print(f"The files are in {options.out}")

@@ -5,20 +5,22 @@ from itertools import pairwise
 
 import pytest
 
+from planner import views
 from planner.catalog.parts import Assembly
-from planner.exports import tables
+from planner.fabric.devices import SWITCH_ROLES
 
 
 def check_plan(plan):
-    devices = {row["name"]: row for row in tables.devices(plan).to_dicts()}
+    devices = {row["name"]: row for row in views.devices(plan).to_dicts()}
     assert len(devices) == plan.devices.height
-    links = tables.links(plan).to_dicts()
+    links = views.links(plan).to_dicts()
     no_lane_or_port_is_used_twice(plan)
     switches_have_the_cages_and_ports(plan, devices, links)
     cables_fit_and_reach(plan, devices, links)
     the_bill_equals_the_wiring(plan, devices, links)
     the_summary_counts_the_links(plan, devices, links)
     racks_hold_their_devices(plan, devices)
+    management_reaches_every_switch_and_pdu(plan, devices, links)
 
 
 def no_lane_or_port_is_used_twice(plan):
@@ -63,33 +65,70 @@ def cables_fit_and_reach(plan, devices, links):
             continue
         cable = catalog.parts[link["cable_part"]]
         protocol = catalog.switches[devices[link["z_device"]]["part"]].protocol
-        assert link["length_m"] in cable.lengths_m
         assert link["length_m"] >= link["route_m"] * slack - 1e-6
+        if link["channel"] == "direct":
+            assert link["length_m"] in cable.lengths_m
         if isinstance(cable, Assembly):
             assert (link["a_module"], link["z_module"]) == (None, None)
             assert link["gbps"] <= cable.gbps_per_leg
             assert protocol in cable.protocols
             continue
-        a, z = catalog.modules[link["a_module"]], catalog.modules[link["z_module"]]
+        z = catalog.modules[link["z_module"]]
+        a = z if link["tier"] == "external" else catalog.modules[link["a_module"]]
         assert a.fibre == z.fibre == cable.fibre
         assert a.optical_lane_gbps == z.optical_lane_gbps
-        assert (z.connector, a.connector) == (cable.head, cable.tail)
-        for module in (a, z):
+        if link["channel"] == "direct":
+            assert (z.connector, a.connector) == (cable.head, cable.tail)
+        for end, module in (("a", a), ("z", z)):
             assert link["length_m"] <= module.reach_m
+            assert link["loss_db"] <= module.loss_budget_db
             assert link["gbps"] <= module.connector_gbps * link["cable_count"]
             assert protocol in module.protocols
+            if switch := catalog.switches.get(devices[link[f"{end}_device"]]["part"]):
+                bank = switch.uplink_ports or switch.ports
+                assert catalog.cages[bank.cage].accepts(module.cage)
 
 
 def the_bill_equals_the_wiring(plan, devices, links):
-    wired = Counter((device["part"], None) for device in devices.values() if device["part"])
-    wired.update((part, None) for part in plan.racks["part"])
+    """By part, from the schedule alone. Direct cables are also checked by length."""
+    catalog = plan.catalog
+    wired = Counter(device["part"] for device in devices.values() if device["part"])
+    wired.update(plan.racks["part"])
+    for hall in plan.summary.halls:
+        wired[hall.cdu_part] += hall.cdus
     modules = {(x[f"{e}_device"], x[f"{e}_cage"], x[f"{e}_module"]) for x in links for e in "az"}
-    wired.update((module, None) for _, _, module in modules if module)
-    cables = {(x["cable_id"], x["cable_part"], x["length_m"], x["cable_count"]) for x in links}
+    wired.update(module for _, _, module in modules if module)
+
+    keys = ("cable_id", "cable_part", "length_m", "cable_count", "channel", "trunk_id")
+    cables = {tuple(link[key] for key in keys) for link in links}
     assert len(cables) == len({link["cable_id"] for link in links}) == plan.cables.height
-    for _, part, length_m, count in cables:
-        wired[part or "", length_m] += count
-    assert {(line.part, line.length_m): line.installed for line in plan.bom} == wired
+    trunks = {trunk["trunk_id"]: trunk for trunk in views.trunks(plan).to_dicts()}
+    direct, in_trunk, cassette_feeds = Counter(), Counter(), set()
+    loose_cords = 0
+    for _, part, length_m, count, channel, trunk_ids in cables:
+        if channel in ("direct", None):
+            direct[part or "", length_m] += count
+            wired[part or ""] += count
+            continue
+        loose_cords += count * {"cassette": 1, "interconnect": 2, "cross-connect": 3}[channel]
+        for key in trunk_ids.split("+"):
+            in_trunk.update({key: count}) if key in trunks else cassette_feeds.add(key)
+    assert in_trunk == {key: trunk["cords"] for key, trunk in trunks.items()}
+    assert all(trunk["cords"] <= trunk["capacity"] for trunk in trunks.values())
+    wired.update(trunk["part"] for trunk in trunks.values())
+
+    billed, by_length = Counter(), Counter()
+    for line in plan.bom:
+        billed[line.part] += line.installed
+        by_length[line.part, line.length_m] = line.installed
+    assert by_length >= direct
+    assert billed >= +wired
+    extra = billed - wired
+    assert sum(n for part, n in extra.items() if part in catalog.cords) == loose_cords + len(
+        cassette_feeds
+    )
+    assert sum(n for part, n in extra.items() if part in catalog.breakouts) == len(cassette_feeds)
+    assert all(part in catalog.cords or "cassette" in catalog.parts[part].name for part in extra)
 
 
 def the_summary_counts_the_links(plan, devices, links):
@@ -103,15 +142,17 @@ def the_summary_counts_the_links(plan, devices, links):
         )
         own = [link for link in links if link["network"] == name]
         tiers = Counter(link["tier"] for link in own)
-        assert tiers["access"] == stated.node_links + stated.managed_switch_links
-        assert tiers["leaf-spine"] == stated.leaf_spine_links
+        assert tiers["access"] == stated.node_links + stated.equipment_links
+        assert tiers["leaf-spine"] == stated.leaf_spine_links + stated.border_links
+        assert tiers["external"] == stated.external_links
         assert tiers["spine-core"] == stated.spine_core_links
         assert tiers["peer"] == stated.peer_links
         above = defaultdict(Counter)
         for link in own:
             if link["tier"] != "access":
                 above[link["a_device"]][link["z_device"]] += 1
-        assert all(len(set(peers.values())) == 1 for peers in above.values())
+        is_even = all(len(set(peers.values())) == 1 for peers in above.values())
+        assert is_even or any(each.code == "uneven-uplinks" for each in plan.summary.findings)
 
 
 def racks_hold_their_devices(plan, devices):
@@ -125,10 +166,17 @@ def racks_hold_their_devices(plan, devices):
             (each["u"], each["u"] + each["height_u"]) for each in held if each["height_u"]
         )
         assert all(low[1] <= high[0] for low, high in pairwise(spans))
-        assert spans[0][0] >= 1
-        assert spans[-1][1] - 1 <= rack["height_u"]
+        assert all(low >= 1 and high - 1 <= rack["height_u"] for low, high in spans)
         assert rack["max_kw"] == pytest.approx(sum(each["max_kw"] for each in held), abs=0.005)
         assert rack["air_kw"] + rack["liquid_kw"] == pytest.approx(rack["max_kw"])
         assert rack["typical_kw"] <= rack["max_kw"]
         assert rack["max_kw"] <= rack["limit_kw"] or not plan.summary.is_buildable
     assert plan.summary.max_kw == pytest.approx(plan.racks["max_kw"].sum())
+
+
+def management_reaches_every_switch_and_pdu(plan, devices, links):
+    names = [name for name, each in plan.summary.networks.items() if each.role == "management"]
+    reached = {link["a_device"] for link in links if link["network"] in names}
+    for name, device in devices.items():
+        if names and device["network"] not in names and device["role"] in ("pdu", *SWITCH_ROLES):
+            assert name in reached

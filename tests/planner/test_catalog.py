@@ -1,4 +1,10 @@
+import re
+
+import pytest
+
+from planner import DesignError
 from planner.catalog.catalog import Catalog, load_catalog
+from tests.designs import backend_design, design, findings, installed, network, plan_of, pool
 
 CATALOG = load_catalog()
 
@@ -22,7 +28,11 @@ def test_a_part_with_secondary_sources_alone_is_unconfirmed():
 
 
 def test_every_network_part_has_a_price_and_every_price_a_part():
-    assert set(CATALOG.parts) - set(CATALOG.platforms) <= set(CATALOG.prices) <= set(CATALOG.parts)
+    assert (
+        set(CATALOG.parts) - set(CATALOG.platforms) - set(CATALOG.cdus)
+        <= set(CATALOG.prices)
+        <= set(CATALOG.parts)
+    )
 
 
 def test_stock_lengths_ascend():
@@ -32,3 +42,75 @@ def test_stock_lengths_ascend():
 
 def test_a_snapshot_is_the_same_catalog():
     assert Catalog.model_validate_json(CATALOG.model_dump_json()).digest == CATALOG.digest
+
+
+PAIRINGS = [
+    (platform.id, "backend" if ports.use == "backend" else "frontend", switch.id)
+    for platform in CATALOG.platforms.values()
+    for ports in platform.ports
+    for switch in CATALOG.switches.values()
+    if ports.use != "management" and switch.use == "fabric" and switch.protocol in ports.protocols
+]
+# The switch has no mode as slow as the NIC, and the NIC none that the switch has.
+IMPOSSIBLE = {("dgx-a100", "backend", "q3400"), ("gaudi3-8", "backend", "7808r4")}
+
+
+@pytest.mark.parametrize(("platform", "role", "switch"), sorted(set(PAIRINGS) - IMPOSSIBLE))
+def test_every_pairing_plans_with_no_unresolved_link(platform, role, switch):
+    """Where the switch lacks the NIC's speed, the refusal's own advice must work."""
+    nodes = [pool(platform=platform, count=1 if "nvl72" in platform else 6)]
+
+    def plan(**settings):
+        fabric = network(role, switch, tiers=2, **settings)
+        return plan_of(design(nodes, [fabric], site={"rack_power_kw": 150}))
+
+    try:
+        planned = plan()
+    except DesignError as error:
+        planned = plan(link_gbps=re.search(r"set link_gbps to (\d+)", str(error))[1])
+    assert planned.summary.is_buildable
+
+
+@pytest.mark.parametrize(("platform", "role", "switch"), sorted(IMPOSSIBLE))
+def test_an_impossible_pairing_is_refused_with_the_switchs_modes(platform, role, switch):
+    with pytest.raises(DesignError, match=r"run as .* Choose another switch\.$"):
+        plan_of(design([pool(platform=platform)], [network(role, switch)]))
+
+
+def test_a_design_overrides_a_figure_and_the_part_says_so():
+    plan = plan_of(backend_design(12) | {"parts": [{"id": "dgx-h100", "max_kw": "11.3"}]})
+    assert plan.racks.filter(holds="nodes")["max_kw"].to_list() == [33.9] * 4
+    assert plan.catalog.platforms["dgx-h100"].basis.startswith("Set in this design: max power")
+    assert load_catalog().platforms["dgx-h100"].max_kw == 10.2
+
+
+def test_a_design_defines_a_switch_of_its_own():
+    cages = {"cages": 16, "cage": "OSFP-finned", "lane_gbps": 100, "modes": [[2, 400]]}
+    figures = {"protocol": "ethernet", "base_w": 300, "max_w": 700, "height_u": 1, "weight_kg": 9}
+    own = {"id": "ours", "section": "switches", "ports": cages, **figures}
+    plan = plan_of(backend_design(16, switch="ours") | {"parts": [own]})
+    assert installed(plan, "switch") == {"ours": 8 + 4}
+    assert plan.summary.network_cost.unpriced_lines == 1
+    assert not findings(plan)["pfc-headroom"].checked
+
+
+@pytest.mark.parametrize(
+    ("part", "message"),
+    [
+        ({"id": "dgx-h100", "max_kv": 1}, "parts[0].max_kv: Unknown key. Did you mean 'max_kw'?"),
+        ({"id": "dgx-h100", "height_u": 0}, "parts[0].height_u: Must be at least 1"),
+        ({"id": "new", "max_kw": 1}, "parts[0].section: A new part needs `like`"),
+        ({"id": "new", "like": "dgx-h10"}, "parts[0].like: 'dgx-h10' is not in the catalog."),
+        ({"id": "qm9700", "ports": {"cage": "OSFP"}}, "parts[0].ports: 'OSFP' is unknown."),
+        ({"id": "qm9700", "ports": {"cagez": 4}}, "parts[0].ports.cagez: Unknown key."),
+        (
+            {"id": "qm9700", "port_name": "{cage:>999999999}"},
+            "parts[0].port_name: Must be a port name",
+        ),
+        ({"id": "qm9700", "port_name": "p{cage}"}, "parts[0]: Two ports would both be named"),
+    ],
+)
+def test_a_bad_part_is_refused_by_its_field(part, message):
+    with pytest.raises(DesignError) as refused:
+        plan_of(backend_design() | {"parts": [part]})
+    assert str(refused.value).startswith(message)

@@ -1,7 +1,11 @@
 import polars as pl
 import pytest
 
-from tests.designs import backend_plan, design, findings, installed, plan_of, pool
+from planner import parse_design, views
+from planner.catalog.catalog import load_catalog
+from planner.key_figures import key_figures
+from tests.designs import backend_design, backend_plan, design, findings, installed, plan_of, pool
+from tests.planner.invariants import check_plan
 
 
 def node_racks(plan):
@@ -30,7 +34,7 @@ def test_a_weak_hall_pays_in_longer_links():
     weak, strong = (backend_plan(site={"rack_power_kw": kw}) for kw in (15, 44))
     assert (node_racks(weak).height, node_racks(strong).height) == (128, 32)
     assert weak.cables["length_m"].sum() > strong.cables["length_m"].sum()
-    assert weak.summary.network_cost.priced_usd > strong.summary.network_cost.priced_usd
+    assert weak.summary.network_cost.amount > strong.summary.network_cost.amount
 
 
 def test_a_route_goes_up_along_across_and_down():
@@ -82,3 +86,108 @@ def test_an_unknown_price_is_not_zero():
     [servers] = [line for line in plan.bom if line.category == "server"]
     assert (servers.unit_price, servers.total_price) == (None, None)
     assert plan.summary.total_cost.unpriced_lines == 1
+
+
+def test_an_unknown_draw_makes_the_load_a_lower_bound():
+    """A 900 W switch with 32 modules of 17 W, and one device of unknown draw."""
+    nic = load_catalog().platforms["dgx-h100"].ports[0].model_dump()
+    wide = nic | {"ports": 64, "cages": 32, "rails": 1, "rail_order": None}
+    mystery = {
+        "id": "mystery",
+        "like": "dgx-h100",
+        "max_kw": None,
+        "typical_kw": None,
+        "ports": [wide],
+    }
+    document = backend_design(1, "mystery", switch="sn5610", node_parts=["nv-800g-2xsr4-finned"])
+    plan = plan_of(parse_design(document | {"parts": [mystery]}).to_document())
+    assert (plan.summary.typical_kw, plan.summary.unknown_devices) == (1.444, 1)
+    assert views.devices(plan)["max_kw"][0] is None
+    assert "the draw of 1 device unknown" in findings(plan)["rack-over-power"].message
+    assert next(f for f in key_figures(plan.summary) if f.label == "Peak load").is_lower_bound
+
+
+@pytest.mark.parametrize(("servers", "survives"), [(3, True), (4, False)])
+def test_two_three_phase_feeds_carry_three_servers_through_a_failure(servers, survives):
+    document = design([pool(count=servers)], [], site={"power_factor": 1})
+    plan = plan_of(document | {"parts": [{"id": "dgx-h100", "supplies_needed": 3}]})
+    assert plan.summary.circuit_kw == pytest.approx(34.5, abs=0.01)
+    assert plan.racks["survives_feed_loss"].item() is survives
+    assert ("feed-redundancy" in findings(plan)) is not survives
+
+
+@pytest.mark.parametrize(
+    ("platform", "feeds", "survives"),
+    [
+        ("dgx-h100", 2, False),
+        ("dgx-h100", 3, True),
+        ("dgx-b200", 3, False),
+        ("gb200-nvl72", 2, True),
+        ("gb300-nvl72", 2, False),
+    ],
+)
+def test_losing_a_feed_must_also_leave_enough_power_supplies(platform, feeds, survives):
+    site = {"feeds": feeds, "rack_power_kw": 150}
+    plan = plan_of(design([pool(platform=platform, count=1)], [], site=site))
+    assert plan.racks["survives_feed_loss"].item() is survives
+    assert ("supply-redundancy" in findings(plan)) is not survives
+
+
+def test_circuits_that_cannot_carry_a_rack_are_an_error():
+    plan = backend_plan(4, site={"circuit_amps": 16, "circuits_per_feed": 1})
+    assert findings(plan)["circuits-overloaded"].severity == "error"
+
+
+@pytest.mark.parametrize(
+    ("figure", "code"), [("height_u", "rack-over-height"), ("weight_kg", "rack-over-weight")]
+)
+def test_a_server_too_large_for_a_rack_is_an_error(figure, code):
+    huge = {"id": "dgx-h100", figure: {"height_u": 50, "weight_kg": 1500}[figure]}
+    assert findings(plan_of(backend_design(2) | {"parts": [huge]}))[code].severity == "error"
+
+
+def test_cdus_cover_the_heat_with_one_spare():
+    plan = backend_plan(8, "gb200-nvl72", site={"rack_power_kw": 140, "cooling": "liquid"})
+    assert plan.summary.liquid_kw == pytest.approx(8 * 132 * 0.87)
+    assert plan.summary.coolant_l_min == pytest.approx(1.5 * plan.summary.liquid_kw, rel=0.001)
+    assert installed(plan, "cooling") == {"coolchip-600": 2 + 1}
+
+
+def test_energy_is_the_typical_load_times_pue_all_year():
+    energy = plan_of(
+        design([pool(count=10)], [], site={"pue": 1.5, "price_per_kwh": 0.2})
+    ).summary.energy
+    assert (energy.peak_kw, energy.yearly_mwh, energy.yearly_cost) == (153, 1340.3, 268_056)
+
+
+@pytest.mark.parametrize("limit", [{"hall_power_kw": 500}, {"hall_racks": 13}])
+def test_a_cluster_past_one_hall_spans_several_joined_by_trunks(limit):
+    plan = backend_plan(128, site=limit)
+    check_plan(plan)
+    assert len(plan.summary.halls) == 3
+    assert all(hall.max_kw <= limit.get("hall_power_kw", 1e9) for hall in plan.summary.halls)
+    assert all(hall.racks <= limit.get("hall_racks", 1e9) for hall in plan.summary.halls)
+    hall_of = dict(plan.racks.select("name", "hall").rows())
+    for link in views.links(plan).to_dicts():
+        assert link["trunk_id"] or hall_of[link["a_rack"]] == hall_of[link["z_rack"]]
+
+
+def leaf_racks(plan):
+    return plan.racks[plan.devices.filter(role="leaf")["rack"].unique()]
+
+
+def test_leaves_go_in_the_rack_and_take_a_servers_place_if_they_must():
+    settings = {"topology": "top-of-rack", "leaf_placement": "in-rack"}
+    plan = backend_plan(24, site={"rack_power_kw": 41}, **settings)
+    check_plan(plan)
+    assert set(leaf_racks(plan)["holds"]) == {"nodes"}
+    assert node_racks(plan).height == 24 / 3
+
+
+@pytest.mark.parametrize(
+    ("placement", "names"), [("mid-row", {"B05", "B14"}), ("end-of-row", {"B01", "B02"})]
+)
+def test_leaves_go_amid_their_nodes_or_at_the_rows_end(placement, names):
+    plan = backend_plan(64, leaf_placement=placement)
+    check_plan(plan)
+    assert set(leaf_racks(plan)["name"]) == names

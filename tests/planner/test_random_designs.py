@@ -2,16 +2,19 @@
 
 from typing import get_args
 
-from hypothesis import assume, given, settings
+import polars as pl
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from planner import DesignError
+from planner import DesignError, build_plan, parse_design, views
 from planner.catalog.catalog import load_catalog
-from planner.design.model import Media, Topology
+from planner.design.model import LeafPlacement, Media, Structured, Topology
 from planner.outline import outline
-from tests.designs import design, network, plan_of, pool
+from planner.pipeline import as_baseline
+from tests.designs import design, network, pool
 from tests.planner.invariants import check_plan
 
+EXAMPLES = 90
 CATALOG = load_catalog()
 GPU_PLATFORMS = [key for key, each in CATALOG.platforms.items() if each.gpus]
 FABRIC_SWITCHES = [key for key, each in CATALOG.switches.items() if each.use == "fabric"]
@@ -29,13 +32,23 @@ OPTIONAL_SETTINGS = {
     "min_spines": st.integers(1, 4),
     "pack_rails": st.booleans(),
     "spine_switch": st.sampled_from(FABRIC_SWITCHES),
+    "spine_oversubscription": st.sampled_from([1, 3]),
+    "spines": st.integers(2, 12),
+    "leaves": st.sampled_from([8, 16, 24]),
+    "cores": st.sampled_from([8, 16]),
+    "external_gbps": st.sampled_from([400, 3200]),
+    "leaf_placement": st.sampled_from(get_args(LeafPlacement)),
+    "structured": st.sampled_from(get_args(Structured)),
+    "trunks": st.sampled_from(["mpo", "mmc"]),
+    "breakout": st.just("cassette"),
+    "prefer": st.just("power"),
     "media": st.sampled_from(get_args(Media)),
 }
 
 
 @st.composite
 def some_settings(draw):
-    keys = draw(st.lists(st.sampled_from(list(OPTIONAL_SETTINGS)), max_size=3, unique=True))
+    keys = draw(st.lists(st.sampled_from(list(OPTIONAL_SETTINGS)), max_size=4, unique=True))
     return {key: draw(OPTIONAL_SETTINGS[key]) for key in keys}
 
 
@@ -56,22 +69,66 @@ def designs(draw):
         networks.append(
             network("management", draw(st.sampled_from(["sn2201", "7010tx-48"])), names)
         )
-    return design(pools, networks, site={"rack_power_kw": draw(st.sampled_from([16, 44, 150]))})
+    site = {
+        "rack_power_kw": draw(st.sampled_from([16, 44, 150])),
+        "racks_per_row": draw(st.sampled_from([None, 4, 100])),
+        "hall_racks": draw(st.sampled_from([None, None, 12])),
+    }
+    return design(pools, networks, site=site)
 
 
-@settings(max_examples=120)
-@given(designs())
-def test_a_design_is_planned_soundly_or_refused_with_a_field(document):
+def plan_or_skip(document, baseline=None):
     try:
-        plan = plan_of(document)
+        return build_plan(parse_design(document), baseline=baseline and as_baseline(baseline))
     except DesignError as error:
         problems = error.problems
-    else:
-        problems = ()
     assert all(problem.field.startswith("networks[") for problem in problems)
-    assume(not problems)
+    return reject()
 
+
+def resized(document, count, **more):
+    first, *others = document["pools"]
+    return document | {"pools": [first | {"count": count, **more}, *others]}
+
+
+def places(plan):
+    devices = views.devices(plan).filter(pl.col("role") != "panel")
+    return set(devices.select("name", "part", "rack", "u").rows())
+
+
+@settings(max_examples=EXAMPLES)
+@given(designs())
+def test_a_design_is_planned_soundly_or_refused_with_a_field(document):
+    plan = plan_or_skip(document)
     check_plan(plan)
     for name in plan.summary.networks:
         drawn = sum(bundle.links for bundle in outline(plan, name).bundles)
         assert drawn == plan.links.filter(network=name, plane=0).height
+
+
+@settings(max_examples=EXAMPLES // 3)
+@given(designs(), st.data())
+def test_a_plan_with_a_reserve_is_part_of_its_full_build(document, data):
+    full_count = document["pools"][0]["count"]
+    today = plan_or_skip(
+        resized(document, data.draw(st.integers(1, full_count)), full_count=full_count)
+    )
+    full = plan_or_skip(document)
+    check_plan(today)
+    assert places(today) <= places(full)
+    assert set(views.links(today).rows()) <= set(views.links(full).rows())
+
+
+@settings(max_examples=EXAMPLES // 3)
+@given(designs(), st.data())
+def test_growing_or_shrinking_from_a_baseline_moves_no_device(document, data):
+    before = plan_or_skip(document)
+    count = data.draw(st.integers(1, 2 * document["pools"][0]["count"]))
+    after = plan_or_skip(resized(document, count), baseline=before)
+    check_plan(after)
+    now = {place[0]: place for place in places(after)}
+    assert all(now.get(place[0], place) == place for place in places(before))
+    growth = after.summary.growth
+    assert growth.keep + growth.move + growth.replace + growth.remove == before.links.height
+    if count == document["pools"][0]["count"]:
+        assert after.changes.is_empty()

@@ -126,6 +126,15 @@ def test_a_simulation_repeats_and_reports_its_progress():
     assert reports == [(done, 33) for done in range(1, 34)]
 
 
+def test_uneven_spines_are_simulated_as_wired():
+    plan = backend_plan(96, spines=12)
+    router, links = Router(plan.links), plan.links.with_row_index()
+    source, destination = (links.filter(tier="access")["index"][row] for row in (0, -1))
+    paths = router.hashed_paths(np.full(32_000, source), np.full(32_000, destination), seed=0)
+    flows_by_spine = np.unique(router.head[paths[:, 1]], return_counts=True)[1]
+    assert (flows_by_spine / 1000).round().tolist() == [3] * 8 + [2] * 4
+
+
 def test_one_server_has_nothing_to_simulate():
     with pytest.raises(DesignError, match="nothing crosses the network"):
         simulate(count=1)

@@ -1,20 +1,19 @@
 import polars as pl
 import pytest
 
-from planner import DesignError
-from planner.exports import tables
-from tests.designs import backend_plan, design, network, plan_of, pool
+from planner import DesignError, views
+from tests.designs import backend_plan, design, findings, network, plan_of, pool
 from tests.planner.invariants import check_plan
 
 
 def link(plan, **columns):
-    return tables.links(plan).filter(**columns).row(0, named=True)
+    return views.links(plan).filter(**columns).row(0, named=True)
 
 
 def test_rails_are_mapped_for_every_unit():
     plan = backend_plan(128, switch="sn5600")
     assert link(plan, a_device="gpu-0065", rail=0)["z_device"] == "backend-leaf-009"
-    per_leaf = tables.links(plan).filter(tier="access").group_by("z_device")
+    per_leaf = views.links(plan).filter(tier="access").group_by("z_device")
     assert set(per_leaf.agg(pl.len(), pl.n_unique("rail")).drop("z_device").rows()) == {(64, 1)}
 
 
@@ -25,14 +24,14 @@ def test_a_rail_is_the_gpu_and_not_the_faceplate_position():
 
 
 def test_spines_are_evenly_filled():
-    links = tables.links(backend_plan(96)).filter(tier="leaf-spine")
+    links = views.links(backend_plan(96)).filter(tier="leaf-spine")
     assert links["z_device"].value_counts()["count"].to_list() == [48] * 16
 
 
 def test_adding_a_unit_relabels_no_cable():
     def cables(count):
         columns = ("cable_id", "a_device", "a_port", "z_device", "z_port")
-        return set(tables.links(backend_plan(count)).select(columns).rows())
+        return set(views.links(backend_plan(count)).select(columns).rows())
 
     assert cables(96) < cables(128)
 
@@ -52,7 +51,7 @@ def test_fabric_managers_share_the_place_of_one_node():
 
 def test_a_dual_homed_node_has_one_port_of_each_nic_on_each_leaf():
     plan = plan_of(design([pool(count=4)], [network("frontend", "sn5600")]))
-    node = tables.links(plan).filter(a_device="gpu-0001")
+    node = views.links(plan).filter(a_device="gpu-0001")
     assert dict(node.select("a_port", "z_device").rows()) == {
         "FE1": "frontend-leaf-001",
         "FE2": "frontend-leaf-002",
@@ -63,7 +62,7 @@ def test_a_dual_homed_node_has_one_port_of_each_nic_on_each_leaf():
 
 def test_frontend_and_storage_networks_divide_the_frontend_ports():
     plan = plan_of(design([pool(count=4)], [network("frontend", "sn5600"), network("storage")]))
-    node = tables.links(plan).filter(a_device="gpu-0001")
+    node = views.links(plan).filter(a_device="gpu-0001")
     assert sorted(node.select("a_port", "network").rows()) == [
         ("FE1", "frontend"),
         ("FE2", "frontend"),
@@ -88,7 +87,7 @@ def test_management_picks_its_aggregation_and_reaches_every_switch(leaf, aggrega
     check_plan(plan)
     counts = plan.summary.networks["management"]
     assert (counts.spine_switch, counts.spines, counts.uplink_gbps) == (aggregation, 2, gbps)
-    reached = set(tables.links(plan).filter(network="management", tier="access")["a_device"])
+    reached = set(views.links(plan).filter(network="management", tier="access")["a_device"])
     assert reached >= set(plan.devices.filter(network="backend")["name"])
     assert reached >= set(plan.devices.filter(role="node")["name"])
 
@@ -120,3 +119,48 @@ def test_cages_times_split_is_not_capacity(switch):
 def test_a_mode_that_the_switch_does_not_list_is_refused_with_those_it_does():
     with pytest.raises(DesignError, match="run as 1 x 800G, 2 x 400G, 8 x 100G"):
         backend_plan(4, "dgx-a100", switch="7808r4")
+
+
+def test_pinned_uneven_spines_are_wired_and_reported():
+    plan = backend_plan(96, spines=12)
+    check_plan(plan)
+    assert set(plan.links.filter(tier="leaf-spine")["z_device"].value_counts()["count"]) == {64}
+    assert "from 2 to 3 links" in findings(plan)["uneven-uplinks"].message
+
+
+def test_every_count_can_be_pinned():
+    plan = backend_plan(64, leaves=24, leaves_per_group=8, spines=16, cores=32)
+    check_plan(plan)
+    counts = plan.summary.networks["backend"]
+    assert (counts.leaves, counts.spines, counts.cores) == (24, 3 * 16, 32)
+    assert all("pinned" in reason.why for reason in counts.reasons)
+
+
+def test_each_tier_has_its_own_oversubscription():
+    plan = backend_plan(128, tiers=3, spine_oversubscription=7, leaves_per_group=14)
+    check_plan(plan)
+    counts = plan.summary.networks["backend"]
+    assert (counts.oversubscription, counts.spine_oversubscription) == (1, 7)
+    assert "7:1 at its spines" in findings(plan)["oversubscribed"].message
+
+
+@pytest.mark.parametrize(
+    ("gbps", "links", "module"),
+    [(200, 16, "gen-400g-2xfr4-osfp"), (400, 8, "nv-800g-2xfr4"), (800, 4, "nv-800g-2xfr4")],
+)
+def test_border_leaves_carry_links_to_the_outside(gbps, links, module):
+    pools = [pool(count=8), pool("services", "services-node", 4, "services")]
+    outside = {"external_gbps": 3200, "external_link_gbps": gbps}
+    plan = plan_of(design(pools, [network("frontend", "sn5600", ["gpu", "services"], **outside)]))
+    check_plan(plan)
+    external = views.links(plan).filter(tier="external")
+    assert external["z_device"].value_counts()["count"].to_list() == [links // 2] * 2
+    assert set(external.select("a_module", "z_module").rows()) == {(None, module)}
+
+
+def test_management_reaches_the_rest_of_a_whole_rack():
+    racks = [pool(platform="gb200-nvl72", count=2)]
+    plan = plan_of(design(racks, [network("management", "sn2201")], site={"rack_power_kw": 140}))
+    check_plan(plan)
+    from_a_rack = views.links(plan).filter(pl.col("a_device").str.starts_with("gpu-001"))
+    assert from_a_rack.height == 18 + 36 + 27 + 8

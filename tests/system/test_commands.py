@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -65,3 +66,26 @@ def test_planning_needs_neither_django_nor_a_data_folder(plan_command, tmp_path)
 
 def test_manage_runs_djangos_commands(command):
     assert "no issues" in subprocess.check_output([command, "manage", "check"], text=True)
+
+
+def test_a_malformed_database_url_is_explained(command, tmp_path):
+    environment = os.environ | {"DATABASE_URL": "foo"}
+    words = [command, "token", "owner", "--data", tmp_path]
+    done = subprocess.run(words, env=environment, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "postgres://" in done.stderr
+
+
+def test_plan_takes_a_baseline_and_a_price_list(plan_command, tmp_path, capsys):
+    main(plan_command(backend_design(64)))
+    (tmp_path / "out").rename(tmp_path / "installed")
+    (tmp_path / "prices.csv").write_text("Part;Price (EUR)\nqm9700;25.000,00\n")
+    options = ["--baseline", str(tmp_path / "installed"), "--prices", str(tmp_path / "prices.csv")]
+    capsys.readouterr()
+    assert main([*plan_command(backend_design(96)), *options, "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert summary["growth"]["move"] == 256
+    assert (summary["network_cost"]["amount"], summary["network_cost"]["currency"]) == (
+        40 * 25_000,
+        "EUR",
+    )

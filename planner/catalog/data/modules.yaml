@@ -14,6 +14,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
@@ -22,6 +23,7 @@
   - https://docs.nvidia.com/networking/display/800GMMA4Z00NS/Overview
   - https://docs.nvidia.com/networking/display/QM97X0PUB/Interfaces
   - secondary:linkx-index
+  estimated: [loss_budget_db]
 
 - id: nv-800g-2xsr4-flat
   name: NVIDIA 800G OSFP-flat module, 2 x 400G-VR4, 50 m
@@ -36,11 +38,13 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:h200-network-pack
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [loss_budget_db]
 
 - id: nv-800g-2xdr4-100m-finned
   name: NVIDIA 800G OSFP-finned module, 2 x 400G-DR4, 100 m
@@ -55,12 +59,14 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 100
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
   - https://docs.nvidia.com/networking/display/800gmms4x00ns/specifications
+  estimated: [loss_budget_db]
 
 - id: nv-800g-2xdr4-100m-flat
   name: NVIDIA 800G OSFP-flat module, 2 x 400G-DR4, 100 m
@@ -75,12 +81,14 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 100
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
   - https://docs.nvidia.com/networking/display/800gmms4x00ns/specifications
+  estimated: [loss_budget_db]
 
 - id: nv-800g-2xdr4-finned
   name: NVIDIA 800G OSFP-finned module, 2 x 400G-DR4, 500 m
@@ -95,12 +103,14 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
   - https://docs.nvidia.com/networking/display/mms4x00nm800g500m/application+overview
+  estimated: [loss_budget_db]
 
 - id: nv-800g-2xdr4-flat
   name: NVIDIA 800G OSFP-flat module, 2 x 400G-DR4, 500 m
@@ -115,12 +125,14 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
   - https://docs.nvidia.com/networking/display/mms4x00nm800g500m/application+overview
+  estimated: [loss_budget_db]
 
 - id: nv-800g-dr8-mpo16
   name: NVIDIA 800G OSFP-finned module, 800G-DR8, 500 m
@@ -135,11 +147,12 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-800g-2xfr4
   name: NVIDIA 800G OSFP-finned module, 2 x 400G-FR4, 2,000 m
@@ -155,12 +168,13 @@
   wavelengths: 4
   fibre: single-mode
   reach_m: 2000
+  loss_budget_db: 4.0
   max_w: 17
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/mms4x50nm800g2kmpub/application+overview
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-400g-sr4-osfp
   name: NVIDIA 400G OSFP-flat module, 400G-VR4, 50 m
@@ -175,6 +189,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 9
   protocols: [infiniband, ethernet]
   sources:
@@ -182,6 +197,7 @@
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
   - secondary:h200-network-pack
   - https://docs.nvidia.com/networking/display/MMA4Z00NS400T/Connectivity+Scenarios
+  estimated: [loss_budget_db]
 
 - id: nv-400g-sr4-qsfp112
   name: NVIDIA 400G QSFP112 module, 400G-VR4, 50 m
@@ -196,11 +212,13 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 9
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
+  estimated: [loss_budget_db]
 
 - id: nv-400g-dr4-osfp
   name: NVIDIA 400G OSFP-flat module, 400G-DR4, 100 m
@@ -215,11 +233,13 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 100
+  loss_budget_db: 3.0
   max_w: 9
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/mms4x00ns400/overview
+  estimated: [loss_budget_db]
 
 - id: nv-400g-dr4-qsfp112
   name: NVIDIA 400G QSFP112 module, 400G-DR4, 100 m
@@ -234,12 +254,13 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 100
+  loss_budget_db: 3.0
   max_w: 9
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-400g-dr4-qsfpdd
   name: NVIDIA 400G QSFP-DD module, 400G-DR4, 500 m
@@ -254,12 +275,13 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 12
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
   - https://www.flexoptix.net/en/blog/2018/06/the-400g-overview/
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-1600g-2xdr4-finned
   name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-DR4, 500 m
@@ -274,12 +296,14 @@
   optical_lane_gbps: 200
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 33.5
   protocols: [infiniband]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/800g200gpam4list
   - secondary:mms4a00-notes
+  estimated: [loss_budget_db]
 
 - id: nv-1600g-2xdr4-eth-finned
   name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-DR4, 500 m
@@ -294,11 +318,12 @@
   optical_lane_gbps: 200
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 30
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-1600g-2xfr4-finned
   name: NVIDIA 1.6T OSFP-finned module, 2 x 800G-FR4, 2,000 m
@@ -314,11 +339,12 @@
   wavelengths: 4
   fibre: single-mode
   reach_m: 2000
+  loss_budget_db: 4.0
   max_w: 33
   protocols: [infiniband, ethernet]
   sources:
   - secondary:linkx-index
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-800g-dr4-flat
   name: NVIDIA 800G OSFP-flat module, 800G-DR4, 500 m
@@ -333,12 +359,13 @@
   optical_lane_gbps: 200
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [infiniband]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/800g200gpam4list
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-200g-fr4
   name: NVIDIA 200G QSFP56 module, 200G-FR4, 2,000 m
@@ -354,12 +381,13 @@
   wavelengths: 4
   fibre: single-mode
   reach_m: 2000
+  loss_budget_db: 4.0
   max_w: 6
   protocols: [infiniband]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-100g-sr4
   name: NVIDIA 100G QSFP28 module, 100G-SR4, 100 m
@@ -374,12 +402,13 @@
   optical_lane_gbps: 25
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.9
   max_w: 2.5
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-100g-dr
   name: NVIDIA 100G QSFP28 module, 100G-DR, 500 m
@@ -394,12 +423,13 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 4.5
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: nv-25g-sr
   name: NVIDIA 25G SFP28 module, 25G-SR, 100 m
@@ -414,11 +444,12 @@
   optical_lane_gbps: 25
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.9
   max_w: 1.0
   protocols: [ethernet]
   sources:
   - secondary:linkx-index
-  estimated: [max_w]
+  estimated: [max_w, loss_budget_db]
 
 - id: gen-200g-sr4-qsfp56
   name: 200G QSFP56 module, 200G-SR4, 100 m (generic)
@@ -431,6 +462,7 @@
   optical_lane_gbps: 50
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.9
   max_w: 5
   protocols: [ethernet]
   sources:
@@ -448,6 +480,7 @@
   optical_lane_gbps: 50
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.9
   max_w: 10
   protocols: [ethernet]
   sources:
@@ -465,6 +498,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 9
   protocols: [ethernet]
   sources:
@@ -482,6 +516,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.8
   max_w: 9
   protocols: [ethernet]
   sources:
@@ -499,6 +534,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 10
   protocols: [ethernet]
   sources:
@@ -516,6 +552,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 10
   protocols: [ethernet]
   sources:
@@ -534,6 +571,7 @@
   wavelengths: 4
   fibre: single-mode
   reach_m: 2000
+  loss_budget_db: 4.0
   max_w: 12
   protocols: [ethernet]
   sources:
@@ -552,6 +590,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 50
+  loss_budget_db: 1.7
   max_w: 15
   protocols: [ethernet]
   sources:
@@ -569,6 +608,7 @@
   optical_lane_gbps: 100
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.8
   max_w: 16
   protocols: [ethernet]
   sources:
@@ -586,6 +626,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 16
   protocols: [ethernet]
   sources:
@@ -603,6 +644,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 17
   protocols: [ethernet]
   sources:
@@ -621,6 +663,7 @@
   wavelengths: 4
   fibre: single-mode
   reach_m: 2000
+  loss_budget_db: 4.0
   max_w: 16
   protocols: [ethernet]
   sources:
@@ -639,6 +682,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 8.5
   protocols: [ethernet]
   linear: true
@@ -657,6 +701,7 @@
   optical_lane_gbps: 200
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 30
   protocols: [ethernet]
   sources:
@@ -674,6 +719,7 @@
   optical_lane_gbps: 50
   fibre: multimode
   reach_m: 100
+  loss_budget_db: 1.9
   max_w: 5
   protocols: [infiniband]
   estimated: [all]
@@ -689,6 +735,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 10
   protocols: [infiniband]
   estimated: [all]
@@ -704,6 +751,7 @@
   optical_lane_gbps: 100
   fibre: single-mode
   reach_m: 500
+  loss_budget_db: 3.0
   max_w: 10
   protocols: [infiniband]
   estimated: [all]
@@ -719,6 +767,106 @@
   optical_lane_gbps: 25
   fibre: single-mode
   reach_m: 10000
+  loss_budget_db: 6.3
   max_w: 1.5
+  protocols: [ethernet]
+  estimated: [all]
+
+- id: gen-400g-2xsr4-osfp
+  name: 400G OSFP-finned module, 2 x 200G-SR4, 100 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 2
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  loss_budget_db: 1.9
+  max_w: 10
+  protocols: [infiniband, ethernet]
+  estimated: [all]
+
+- id: gen-400g-2xsr4-osfp-flat
+  name: 400G OSFP-flat module, 2 x 200G-SR4, 100 m (generic)
+  cage: OSFP-flat
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 2
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  loss_budget_db: 1.9
+  max_w: 10
+  protocols: [infiniband, ethernet]
+  estimated: [all]
+
+- id: gen-200g-sr4-osfp-flat
+  name: 200G OSFP-flat module, 200G-SR4, 100 m (generic)
+  cage: OSFP-flat
+  electrical_lanes: 4
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: MPO-12/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  fibre: multimode
+  reach_m: 100
+  loss_budget_db: 1.9
+  max_w: 5
+  protocols: [infiniband, ethernet]
+  estimated: [all]
+
+- id: gen-400g-2xfr4-osfp
+  name: 400G OSFP-finned module, 2 x 200G-FR4, 2,000 m (generic)
+  cage: OSFP-finned
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 2
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  loss_budget_db: 4.0
+  max_w: 12
+  protocols: [infiniband, ethernet]
+  estimated: [all]
+
+- id: gen-400g-2xfr4-qsfpdd
+  name: 400G QSFP-DD module, 2 x 200G-FR4, 2,000 m (generic)
+  cage: QSFP-DD
+  electrical_lanes: 8
+  electrical_lane_gbps: 50
+  connectors: 2
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  loss_budget_db: 4.0
+  max_w: 12
+  protocols: [ethernet]
+  estimated: [all]
+
+- id: gen-200g-fr4-qsfp56
+  name: 200G QSFP56 module, 200G-FR4, 2,000 m (generic)
+  cage: QSFP56
+  electrical_lanes: 4
+  electrical_lane_gbps: 50
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 4
+  optical_lane_gbps: 50
+  wavelengths: 4
+  fibre: single-mode
+  reach_m: 2000
+  loss_budget_db: 4.0
+  max_w: 6
   protocols: [ethernet]
   estimated: [all]

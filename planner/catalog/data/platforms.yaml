@@ -43,6 +43,8 @@
   typical_kw: 5.5
   height_u: 6
   weight_kg: 123.16
+  supplies: 6
+  supplies_needed: 3
   sources:
   - github:netbox-community/devicetype-library/device-types/Nvidia/DGC-A100.yaml
   - secondary:node-specs
@@ -92,6 +94,8 @@
   height_u: 8
   weight_kg: 130.45
   max_per_rack: 4
+  supplies: 6
+  supplies_needed: 4
   sources:
   - secondary:dgx-h100-guide-copy
   - secondary:dgx-power-notes
@@ -147,6 +151,8 @@
   height_u: 8
   weight_kg: 130.45
   max_per_rack: 4
+  supplies: 6
+  supplies_needed: 4
   sources:
   - secondary:dgx-h100-guide-copy
   - secondary:dgx-power-notes
@@ -203,6 +209,8 @@
   height_u: 10
   weight_kg: 142.4
   max_per_rack: 4
+  supplies: 6
+  supplies_needed: 5
   sources:
   - https://docs.nvidia.com/dgx/dgxb200-user-guide/introduction-to-dgxb200.html
   - github:netbox-community/devicetype-library/device-types/Nvidia/DGX-B200.yaml
@@ -240,6 +248,7 @@
     protocols: [ethernet]
     rails: 8
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 2 x BlueField-3 dual-port
     ports: 4
@@ -267,6 +276,8 @@
   height_u: 10
   weight_kg: 168
   max_per_rack: 4
+  supplies: 12
+  supplies_needed: 6
   sources:
   - secondary:rackula-dgx
   - https://docs.nvidia.com/networking/display/800g200gpam4list
@@ -274,7 +285,7 @@
   - secondary:superpod-notes
   - secondary:node-specs
   - secondary:rackline-library
-  estimated: [backend ports, frontend ports, typical_kw]
+  estimated: [backend ports, frontend ports, typical_kw, reorders_packets]
   notes:
   - Each backend cage is one 800G InfiniBand port or two 400G Ethernet ports.
 
@@ -322,6 +333,10 @@
   height_u: 48
   weight_kg: 1360
   liquid_fraction: 0.87
+  supplies: 48
+  supplies_needed: 24
+  power_shelves: 8
+  rack_management_ports: 35
   sources:
   - https://docs.nvidia.com/dgx/dgxgb200-user-guide/hardware.html
   - https://docs.nvidia.com/networking/display/400g100gpam4ovpub/linkx-100g-pam4-product-line-overview
@@ -330,7 +345,7 @@
   - secondary:superpod-notes
   - secondary:nvl72-power-notes
   - secondary:dgx-power-notes
-  estimated: [backend ports, frontend ports, height_u]
+  estimated: [backend ports, frontend ports, height_u, rack_management_ports]
   notes:
   - The maximum is HPE's figure, of which 115 kW goes to coolant. Transients reach 192 kW.
   - Frontend ports are 200G in the reference architecture and 400G in the user guide.
@@ -363,6 +378,7 @@
     protocols: [ethernet]
     rails: 4
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 1 x BlueField-3 dual-port
     ports: 2
@@ -390,13 +406,17 @@
   height_u: 48
   weight_kg: 1580
   liquid_fraction: 0.9
+  supplies: 48
+  supplies_needed: 26
+  power_shelves: 8
+  rack_management_ports: 35
   sources:
   - https://docs.nvidia.com/networking/display/800g200gpam4list
   - secondary:linkx-index
   - secondary:gb300-pack
   - secondary:superpod-notes
   - secondary:nvl72-power-notes
-  estimated: [backend ports, frontend ports]
+  estimated: [backend ports, frontend ports, supplies, reorders_packets]
   notes:
   - The maximum is NVIDIA's figure and the typical load Lenovo's. Transients reach 155 kW.
 
@@ -442,12 +462,14 @@
   typical_kw: 9.0
   height_u: 6
   weight_kg: 110
+  supplies: 6
+  supplies_needed: 5
   sources:
   - secondary:rackline-library
   - secondary:gaudi-notes
   - https://www.storagereview.com/it/review/dell-poweredge-xe9680-the-ultimate-ai-powerhouse
   - https://losslessnetwork.com/learn/cluster-build-guide/sizing-and-bill-of-materials
-  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg]
+  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg, supplies]
   notes:
   - Assumes NICs with OSFP cages; ConnectX-7 also comes with QSFP112.
 
@@ -467,6 +489,7 @@
     protocols: [ethernet]
     rails: 8
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 1 x dual-port
     ports: 2
@@ -504,11 +527,13 @@
   typical_kw: 8.0
   height_u: 8
   weight_kg: 110
+  supplies: 6
+  supplies_needed: 3
   sources:
   - secondary:node-specs
   - secondary:amd-node-catalog
   - secondary:switch-catalog
-  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg]
+  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg, reorders_packets]
   notes:
   - NICs follow AMD's reference design.
 
@@ -528,6 +553,7 @@
     protocols: [ethernet]
     rails: 8
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 1 x dual-port
     ports: 2
@@ -565,11 +591,14 @@
   typical_kw: 10.0
   height_u: 8
   weight_kg: 120
+  supplies: 6
+  supplies_needed: 3
   sources:
   - secondary:amd-node-catalog
   - secondary:switch-catalog
   - secondary:rackline-library
-  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg]
+  estimated: [backend ports, frontend ports, storage ports, max_kw, typical_kw, weight_kg, supplies,
+    reorders_packets]
   notes:
   - NICs follow AMD's reference design.
 
@@ -589,6 +618,7 @@
     protocols: [ethernet]
     rails: 8
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 1 x dual-port
     ports: 2
@@ -627,12 +657,14 @@
   height_u: 4
   weight_kg: 120
   liquid_fraction: 0.85
+  supplies: 4
+  supplies_needed: 2
   sources:
   - secondary:amd-node-catalog
   - secondary:switch-catalog
   - secondary:rackline-library
   - secondary:node-specs
-  estimated: [backend ports, frontend ports, storage ports, max_kw, weight_kg, liquid_fraction]
+  estimated: [backend ports, frontend ports, storage ports, max_kw, weight_kg, liquid_fraction, reorders_packets]
   notes:
   - NICs follow AMD's reference design.
 
@@ -678,11 +710,13 @@
   typical_kw: 9.5
   height_u: 6
   weight_kg: 112
+  supplies: 6
+  supplies_needed: 5
   sources:
   - github:stas00/ml-engineering/network/README.md
   - https://www.storagereview.com/it/review/dell-poweredge-xe9680-the-ultimate-ai-powerhouse
   - secondary:gaudi-notes
-  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg]
+  estimated: [backend ports, frontend ports, management ports, typical_kw, weight_kg, supplies]
   notes:
   - Each accelerator has three outside links, planned here as three rails of two cages. The finned shell
     is an assumption.
@@ -703,6 +737,7 @@
     protocols: [ethernet]
     rails: 4
     label: BE
+    reorders_packets: true
   - use: frontend
     nic: 1 x BlueField-3 dual-port
     ports: 2
@@ -729,11 +764,14 @@
   typical_kw: 5.5
   height_u: 4
   weight_kg: 68
+  supplies: 8
+  supplies_needed: 4
   sources:
   - secondary:rackline-library
   - secondary:nvidia-era-notes
   - secondary:rtx-pro-notes
-  estimated: [backend ports, frontend ports, management ports, max_kw, typical_kw, weight_kg]
+  estimated: [backend ports, frontend ports, management ports, max_kw, typical_kw, weight_kg, supplies,
+    reorders_packets]
 
 - id: pcie-l40s-4
   name: L40S server (generic)
@@ -777,6 +815,8 @@
   typical_kw: 2.0
   height_u: 2
   weight_kg: 32
+  supplies: 2
+  supplies_needed: 1
   estimated: [all]
 
 - id: storage-node
@@ -808,6 +848,8 @@
   typical_kw: 1.1
   height_u: 2
   weight_kg: 34
+  supplies: 2
+  supplies_needed: 1
   estimated: [all]
 
 - id: management-node
@@ -839,9 +881,46 @@
   typical_kw: 0.5
   height_u: 1
   weight_kg: 20
+  supplies: 2
+  supplies_needed: 1
   sources:
   - secondary:rackula-dgx
   estimated: [all]
+
+- id: services-node
+  name: Services node (generic)
+  ports:
+  - use: frontend
+    nic: 1 x dual-port
+    ports: 2
+    cages: 2
+    cage: QSFP112
+    cage_lanes: 4
+    gbps: 200
+    lane_gbps: 100
+    protocols: [ethernet]
+    rails: 1
+    label: FE
+  - use: management
+    nic: BMC
+    ports: 1
+    cages: 1
+    cage: RJ45
+    cage_lanes: 1
+    gbps: 1
+    lane_gbps: 1
+    protocols: [ethernet]
+    rails: 1
+    label: BMC
+  max_kw: 1.2
+  typical_kw: 0.8
+  height_u: 1
+  weight_kg: 20
+  supplies: 2
+  supplies_needed: 1
+  estimated: [all]
+  notes:
+  - For load balancers, vector stores and caches.
 
 - id: ufm-appliance
   name: NVIDIA UFM appliance
@@ -872,6 +951,8 @@
   typical_kw: 0.4
   height_u: 1
   weight_kg: 17
+  supplies: 2
+  supplies_needed: 1
   fabric_manager: true
   sources:
   - secondary:h200-network-pack

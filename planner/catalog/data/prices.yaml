@@ -29,6 +29,8 @@
   price: {each_usd: 9000, basis: *estimate}
 - parts: [gen-rack-48u]
   price: {each_usd: 2500, basis: *estimate}
+- parts: [gen-pdu]
+  price: {each_usd: 2000, basis: *estimate}
 
 # Modules
 - parts: [nv-1600g-2xdr4-finned, nv-1600g-2xdr4-eth-finned, gen-1600g-2xdr4-osfp]
@@ -65,9 +67,13 @@
   price: {each_usd: 700, basis: "Middle of 600 to 800 in an undated post at luxoptx.com"}
 - parts: [gen-400g-fr4-qsfpdd]
   price: {each_usd: 800, basis: "High end of 600 to 800 in an undated post at luxoptx.com"}
-- parts: [nv-200g-fr4]
+- parts: [gen-400g-2xfr4-osfp, gen-400g-2xfr4-qsfpdd]
+  price: {each_usd: 1000, basis: *estimate}
+- parts: [gen-400g-2xsr4-osfp, gen-400g-2xsr4-osfp-flat]
+  price: {each_usd: 650, basis: *estimate}
+- parts: [nv-200g-fr4, gen-200g-fr4-qsfp56]
   price: {each_usd: 600, basis: *estimate}
-- parts: [gen-200g-sr4-qsfp56, gen-200g-sr4-qsfp56-ib]
+- parts: [gen-200g-sr4-qsfp56, gen-200g-sr4-qsfp56-ib, gen-200g-sr4-osfp-flat]
   price: {each_usd: 350, basis: *estimate}
 - parts: [nv-100g-dr]
   price: {each_usd: 250, basis: *estimate}
@@ -115,9 +121,32 @@
   price: {each_usd: 70, per_m_usd: 2, basis: *estimate}
 - parts: [gen-mm-mpo16, gen-sm-mpo16]
   price: {each_usd: 60, per_m_usd: 3, basis: "Fitted to 50 to 150 in an undated post at luxoptx.com"}
-- parts: [nv-mm-splitter, nv-sm-splitter, gen-sm-mpo12-4xlc, gen-mm-mpo16-2xmpo12]
+- parts: [nv-mm-splitter, nv-sm-splitter, gen-sm-mpo12-4xlc, gen-mm-mpo16-2xmpo12,
+          gen-mm-mpo16-2xmpo12-apc, gen-sm-mpo16-2xmpo12-apc]
   price: {each_usd: 80, per_m_usd: 3, basis: *estimate}
 - parts: [gen-mm-lc, gen-sm-lc]
   price: {each_usd: 8, per_m_usd: 0.5, basis: *estimate}
 - parts: [gen-sm-lc-long]
   price: {each_usd: 20, per_m_usd: 0.5, basis: *estimate}
+
+# Structured cabling
+- parts: [gen-mm-mmc16, gen-sm-mmc16, gen-mm-mpo12-mmc16, gen-mm-mpo12-upc-mmc16, gen-mm-mpo16-mmc16,
+          gen-sm-mpo12-mmc16, gen-sm-mpo16-mmc16]
+  price: {each_usd: 75, per_m_usd: 3, basis: *estimate}
+- parts: [gen-mm-trunk-mpo12, gen-mm-trunk-mpo12-upc, gen-mm-trunk-mpo16, gen-sm-trunk-mpo12,
+          gen-sm-trunk-mpo16]
+  price: {each_usd: 800, per_m_usd: 18, basis: *estimate}
+- parts: [gen-mm-trunk-mmc16, gen-sm-trunk-mmc16]
+  price: {each_usd: 1300, per_m_usd: 30, basis: *estimate}
+- parts: [gen-panel-mpo]
+  price: {each_usd: 1000, basis: "Middle of 500 to 1,500 in an undated post at luxoptx.com"}
+- parts: [gen-panel-mmc]
+  price: {each_usd: 2200, basis: *estimate}
+- parts: [gen-panel-cassette, gen-panel-handoff]
+  price: {each_usd: 400, basis: *estimate}
+- parts: [gen-mm-cassette-lc, gen-sm-cassette-lc]
+  price: {each_usd: 300, basis: *estimate}
+- parts: [gen-sm-breakout-mpo16-2xmpo12, gen-mm-breakout-mpo16-2xmpo12, gen-sm-breakout-mpo12-4xlc,
+          gen-mm-breakout-mpo16-2xmpo12-upc, gen-sm-breakout-mpo12-2xmpo12,
+          gen-mm-breakout-mpo12-2xmpo12]
+  price: {each_usd: 220, basis: *estimate}

@@ -11,6 +11,7 @@
   ports: {cages: 40, cage: QSFP56, lane_gbps: 50, modes: [[1, 200], [2, 100]]}
   max_logical_ports: 80
   latency_ns: 130
+  balancing: [ecmp, adaptive]
   base_w: 253
   max_w: 784
   height_u: 1
@@ -21,15 +22,16 @@
   sources:
   - github:bberberov/netbox-devicetype-library/device-types/Mellanox/QM8700.yaml
   - secondary:ib-model-table
-  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, systems, breakout_name]
+  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, systems, breakout_name, balancing]
 
 - id: qm9700
   name: NVIDIA Quantum-2 QM9700
   vendor: NVIDIA
   protocol: infiniband
-  ports: {cages: 32, cage: OSFP-finned, lane_gbps: 100, modes: [[2, 400], [4, 200]]}
+  ports: {cages: 32, cage: OSFP-finned, lane_gbps: 100, modes: [[2, 400], [4, 200], [2, 200]]}
   max_logical_ports: 128
   latency_ns: 200
+  balancing: [ecmp, adaptive]
   base_w: 747
   max_w: 1720
   height_u: 1
@@ -45,7 +47,7 @@
   - secondary:h200-network-pack
   - secondary:superpod-notes
   - secondary:ib-naming-notes
-  estimated: [latency_ns, breakout_name]
+  estimated: [latency_ns, breakout_name, balancing]
   notes:
   - Its 64 ports of 400G sit two to a cage; there is no 800G link.
 
@@ -53,8 +55,9 @@
   name: NVIDIA Quantum-X800 Q3400-RA
   vendor: NVIDIA
   protocol: infiniband
-  ports: {cages: 72, cage: OSFP-finned, lane_gbps: 200, modes: [[2, 800]]}
+  ports: {cages: 72, cage: OSFP-finned, lane_gbps: 200, modes: [[2, 800], [4, 400], [2, 400]]}
   max_logical_ports: 144
+  balancing: [ecmp, adaptive]
   base_w: 2900
   max_w: 7000
   height_u: 4
@@ -69,16 +72,22 @@
   - secondary:gb300-pack
   - secondary:superpod-notes
   - secondary:interconnect-sheet
-  estimated: [systems, breakout_name]
+  estimated: [systems, breakout_name, modes, balancing]
+  notes:
+  - The 4 x 400G mode uses splitters. Its port limit in that mode was not found, so the 144 of the native
+    mode applies.
+  - The 2 x 400G mode, for NDR optics, is an assumption.
 
 - id: sn5600
   name: NVIDIA Spectrum-4 SN5600
   vendor: NVIDIA
   protocol: ethernet
-  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [2, 200]]}
   max_logical_ports: 256
   buffer_mb: 160
   latency_ns: 600
+  balancing: [ecmp, adaptive, spray]
   base_w: 940
   max_w: 2100
   height_u: 2
@@ -95,7 +104,7 @@
   - secondary:cumulus-docs-copy
   - secondary:buffer-table
   - secondary:dell-catalog
-  estimated: [latency_ns, max_w]
+  estimated: [latency_ns, max_w, modes, balancing]
   notes:
   - Listed as end of life in October 2026, and followed by the SN5610.
 
@@ -103,10 +112,12 @@
   name: NVIDIA Spectrum-4 SN5610
   vendor: NVIDIA
   protocol: ethernet
-  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [2, 200]]}
   max_logical_ports: 256
   buffer_mb: 160
   latency_ns: 600
+  balancing: [ecmp, adaptive, spray]
   base_w: 900
   max_w: 2080
   height_u: 2
@@ -123,7 +134,7 @@
   - secondary:cumulus-docs-copy
   - secondary:buffer-table
   - secondary:dell-catalog
-  estimated: [latency_ns]
+  estimated: [latency_ns, modes, balancing]
 
 - id: sn4700
   name: NVIDIA Spectrum-3 SN4700
@@ -178,10 +189,12 @@
   name: Arista 7060X6-64PE
   vendor: Arista
   protocol: ethernet
-  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [2, 200]]}
   max_logical_ports: 256
   buffer_mb: 165
   latency_ns: 700
+  balancing: [ecmp, flowlet, adaptive, collective, spray]
   base_w: 640
   max_w: 2218
   height_u: 2
@@ -195,7 +208,7 @@
   - secondary:arista-transcript
   - secondary:arista-power-basis
   - secondary:switch-catalog
-  estimated: [cage, breakout_name]
+  estimated: [cage, breakout_name, modes, balancing]
 
 - id: 7060dx5-64s
   name: Arista 7060DX5-64S
@@ -205,6 +218,7 @@
   max_logical_ports: 256
   buffer_mb: 113
   latency_ns: 900
+  balancing: [ecmp, flowlet, spray]
   base_w: 450
   max_w: 1500
   height_u: 2
@@ -217,7 +231,7 @@
   - github:sonic-net/sonic-buildimage/device/arista/x86_64-arista_7060dx5_64s/platform.json
   - secondary:arista-transcript
   - secondary:buffer-table
-  estimated: [buffer_mb, max_w]
+  estimated: [buffer_mb, max_w, balancing]
   notes:
   - Sources disagree on its buffer, weight and power.
 
@@ -269,10 +283,12 @@
   name: Juniper QFX5240-64OD
   vendor: Juniper
   protocol: ethernet
-  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [2, 200]]}
   max_logical_ports: 320
   buffer_mb: 165.2
   latency_ns: 750
+  balancing: [ecmp, flowlet, adaptive, spray]
   base_w: 1070
   max_w: 2700
   height_u: 2
@@ -285,7 +301,7 @@
   - secondary:juniper-notes
   - secondary:buffer-table
   - secondary:switch-catalog
-  estimated: [cage, modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg]
+  estimated: [cage, modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg, balancing]
   notes:
   - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
 
@@ -297,6 +313,7 @@
   max_logical_ports: 256
   buffer_mb: 112
   latency_ns: 750
+  balancing: [ecmp, flowlet, spray]
   base_w: 500
   max_w: 1600
   height_u: 2
@@ -308,13 +325,14 @@
   - github:Juniper/jvd/data_center/adc/5stage_evpn_vxlan/configuration/conf/superspine1_qfx5230-64cd.conf
   - secondary:juniper-notes
   - secondary:buffer-table
-  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg]
+  estimated: [modes, max_logical_ports, latency_ns, base_w, max_w, weight_kg, balancing]
 
 - id: n9364e-sg2-o
   name: Cisco Nexus 9364E-SG2-O
   vendor: Cisco
   protocol: ethernet
-  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100]]}
+  ports: {cages: 64, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [4, 200], [8, 100],
+      [2, 200]]}
   max_logical_ports: 512
   buffer_mb: 256
   base_w: 995
@@ -338,6 +356,7 @@
   max_logical_ports: 320
   buffer_mb: 165.2
   latency_ns: 700
+  balancing: [ecmp, flowlet, adaptive, spray]
   base_w: 1070
   max_w: 2700
   height_u: 2
@@ -351,7 +370,7 @@
   - secondary:dell-notes
   - secondary:buffer-table
   - secondary:switch-catalog
-  estimated: [cage, base_w, max_w, weight_kg, breakout_name]
+  estimated: [cage, base_w, max_w, weight_kg, breakout_name, balancing]
   notes:
   - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
 
@@ -364,6 +383,7 @@
   max_logical_ports: 320
   buffer_mb: 165.2
   latency_ns: 700
+  balancing: [ecmp, flowlet, adaptive, spray]
   base_w: 1070
   max_w: 2700
   height_u: 2
@@ -376,7 +396,7 @@
   - secondary:ds5000-notes
   - secondary:buffer-table
   - secondary:switch-catalog
-  estimated: [cage, latency_ns, base_w, max_w, weight_kg]
+  estimated: [cage, latency_ns, base_w, max_w, weight_kg, balancing]
   notes:
   - Power is taken from a similar Tomahawk 5 switch, plus 64 modules of 16 W at the maximum.
 
@@ -385,10 +405,11 @@
   vendor: Dell
   protocol: ethernet
   ports: {cages: 64, cage: OSFP-finned, lane_gbps: 200, modes: [[1, 1600], [2, 800], [4, 400], [8, 200],
-      [8, 100], [1, 800], [2, 400], [4, 200]]}
+      [8, 100], [1, 800], [2, 400], [4, 200], [2, 200]]}
   max_logical_ports: 512
   buffer_mb: 267
   latency_ns: 700
+  balancing: [ecmp, flowlet, adaptive, spray]
   base_w: 2200
   max_w: 4987
   height_u: 3
@@ -401,9 +422,10 @@
   - github:sonic-net/sonic-buildimage/device/nokia/x86_64-nokia_ixr7220_h6_64-r0/platform.json
   - github:sonic-net/sonic-buildimage/device/nexthop/x86_64-nexthop_4220-r0/platform.json
   - https://techinsyte.com/arista-launches-1-6t-7060xe7-series-for-ai-fabrics/
-  estimated: [cage, buffer_mb, latency_ns, base_w, weight_kg, port_name, breakout_name, modes]
+  estimated: [cage, buffer_mb, latency_ns, base_w, weight_kg, port_name, breakout_name, modes, balancing]
   notes:
-  - The 1 x 800G, 2 x 400G and 4 x 200G modes are assumed from other switches with this ASIC.
+  - Its modes with lanes of 100G or less, other than 8 x 100G, are assumed from other switches with
+    this ASIC.
 
 - id: gen-agg-25g
   name: Aggregation switch, 48 x 25G (generic)

@@ -10,7 +10,7 @@ from planner.design.model import Design
 _DESCRIPTIONS = {
     "h100-infiniband": "127 DGX H100 and two fabric managers on eight InfiniBand rails.",
     "h100-ethernet": "128 DGX H100 on RoCE with 800G uplinks, and storage on the frontend.",
-    "split-inference": "Prefill on B200 and decode on H200, joined by an inference network.",
+    "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
     "gb200": "Eight liquid-cooled NVL72 racks, with a leaf for each rail of each rack.",
     "mi300x-small": "Four AMD servers and one switch, on copper, in a single rack.",
 }

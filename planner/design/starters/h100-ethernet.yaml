@@ -1,6 +1,6 @@
 format: 1
 name: 1,024 H100 on Ethernet
-site: {rack_power_kw: 44, cooling: air}
+site: {rack_power_kw: 44, cooling: air, feeds: 3}
 pools:
   - {name: gpu, role: training, platform: dgx-h100, count: 128}
   - {name: storage, role: storage, platform: storage-node, count: 16}

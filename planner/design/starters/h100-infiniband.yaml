@@ -1,6 +1,6 @@
 format: 1
 name: 1,016 H100 on InfiniBand
-site: {rack_power_kw: 44, cooling: air}
+site: {rack_power_kw: 44, cooling: air, feeds: 3}
 pools:
   - {name: gpu, role: training, platform: dgx-h100, count: 127}
   - {name: ufm, role: management, platform: ufm-appliance, count: 2}

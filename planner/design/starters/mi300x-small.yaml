@@ -1,6 +1,6 @@
 format: 1
 name: 32 MI300X in one rack
-site: {rack_power_kw: 41, cooling: air}
+site: {rack_power_kw: 41, cooling: air, feeds: 3}
 pools:
   - {name: gpu, role: training, platform: amd-mi300x-8, count: 4}
 networks:

@@ -1,12 +1,18 @@
 format: 1
 name: Split inference
-site: {rack_power_kw: 41, cooling: air}
+site: {rack_power_kw: 41, cooling: air, feeds: 3}
 pools:
   - {name: prefill, role: prefill, platform: dgx-b200, count: 8}
   - {name: decode, role: decode, platform: dgx-h200, count: 24}
+  - {name: services, role: services, platform: services-node, count: 8}
 networks:
   - {name: inference, role: inference, pools: [prefill, decode], switch: sn5610, pack_rails: true}
-  - {name: frontend, role: frontend, pools: [prefill, decode], switch: sn5610, min_spines: 2}
-  - {name: management, role: management, pools: [prefill, decode], switch: sn2201}
+  - name: frontend
+    role: frontend
+    pools: [prefill, decode, services]
+    switch: sn5610
+    min_spines: 2
+    external_gbps: 1600
+  - {name: management, role: management, pools: [prefill, decode, services], switch: sn2201}
 workloads:
   - {name: all-reduce, kind: all-reduce, pool: decode, bytes: 1000000000}

@@ -1,0 +1,126 @@
+"""Wiring and placing, which go hand in hand: a switch stands amid the devices that it serves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from planner.baseline import Baseline
+from planner.catalog.catalog import Catalog
+from planner.design.model import Design, Network
+from planner.fabric import access
+from planner.fabric.admission import check_totals
+from planner.fabric.banks import Ends, LinkSet, management_bank
+from planner.fabric.devices import SWITCH_ROLES, Devices, with_nodes, with_switches
+from planner.fabric.networks import SizedNetwork, size_management
+from planner.fabric.uplinks import wire_switches
+from planner.floor import placing
+from planner.floor.line import RackLine
+from planner.floor.rows import Floor
+
+Wired = list[tuple[SizedNetwork, list[LinkSet]]]
+
+
+@dataclass(frozen=True)
+class Assembled:
+    devices: Devices
+    line: RackLine
+    wired: Wired
+
+
+def assemble(
+    design: Design, networks: Sequence[SizedNetwork], catalog: Catalog, baseline: Baseline
+) -> Assembled:
+    # GPU fabrics get first choice of racks.
+    data_networks = sorted(
+        (sized for sized in networks if sized.network.role != "management"),
+        key=lambda sized: not sized.network.joins_gpus,
+    )
+    devices = Devices()
+    for pool in design.pools:
+        devices = with_nodes(devices, pool, catalog.platforms[pool.platform])
+    for sized in data_networks:
+        devices = with_switches(devices, sized)
+
+    line = RackLine(design.site, catalog, baseline)
+    placing.restore_installed(line, devices, catalog)
+    for network in _management_networks(design):
+        placing.hold_installed_switches(line, network, catalog)
+    for pool in design.pools:
+        placing.place_nodes(line, devices, pool, catalog.platforms[pool.platform], data_networks)
+    wired = []
+    for sized in data_networks:
+        below = [*access.wire_nodes(sized, devices), *access.wire_outside(sized, devices)]
+        wired.append((sized, _wire_and_place(sized, below, devices, line, baseline)))
+
+    # Management switches may open racks, whose PDUs need management ports in turn. So it is tried
+    # on a copy, and tried again with any racks that it opened until it opens no more.
+    while True:
+        managed = _with_management(
+            Assembled(devices, line.trial(), wired), design, catalog, baseline
+        )
+        opened = [
+            rack for rack in managed.line.racks[len(line.racks) :] if rack.holds != "patching"
+        ]
+        if not opened:
+            check_totals([sized.fabric.counts for sized, _ in managed.wired])
+            return managed
+        for rack in opened:
+            line.open(rack.order, rack.holds, at_row_end=rack.at_row_end)
+
+
+def _management_networks(design: Design) -> list[Network]:
+    return [network for network in design.networks if network.role == "management"]
+
+
+def _wire_and_place(
+    sized: SizedNetwork, below: list[LinkSet], devices: Devices, line: RackLine, baseline: Baseline
+) -> list[LinkSet]:
+    above = wire_switches(sized, devices, baseline)
+    placing.place_switches(line, devices, sized, [*below, *above])
+    if sized.network.structured == "cross-connect":
+        above = [placing.with_cross_connects(line, links) for links in above]
+    return [*below, *above]
+
+
+def _with_management(
+    start: Assembled, design: Design, catalog: Catalog, baseline: Baseline
+) -> Assembled:
+    line, wired = start.line, list(start.wired)
+    devices = placing.with_pdus(line, start.devices)
+    # The first management network reaches what belongs to no pool.
+    shared = np.flatnonzero(devices.table["role"].is_in([*SWITCH_ROLES, "pdu"]).to_numpy())
+    pending: list[tuple[SizedNetwork, list[Ends]]] = []
+    for network in _management_networks(design):
+        equipment = _rack_gear(network, devices, design, catalog)
+        if not pending and len(shared):
+            equipment.append(access.every_port(management_bank(1, catalog), shared))
+        ports = sum(len(ends.device) for ends in equipment)
+        sized = size_management(network, ports, design, catalog)
+        devices = with_switches(devices, sized)
+        pending.append((sized, equipment))
+
+    placing.restore_installed(line, devices, catalog)
+    for sized, equipment in pending:
+        below = access.wire_management(sized, devices, equipment, line.floor_order(), baseline)
+        wired.append((sized, _wire_and_place(sized, below, devices, line, baseline)))
+    return Assembled(devices, line, wired)
+
+
+def _rack_gear(network: Network, devices: Devices, design: Design, catalog: Catalog) -> list[Ends]:
+    return [
+        access.every_port(management_bank(platform.rack_management_ports, catalog), rows)
+        for pool in design.pools_on(network)
+        if len(rows := devices.rows(pool.id, "rack-gear"))
+        for platform in [catalog.platforms[pool.platform]]
+    ]
+
+
+def placed_devices(devices: Devices, floor: Floor) -> pl.DataFrame:
+    """The device table with racks and units, and with PDUs named after their racks."""
+    rack_name = pl.lit(floor.racks["name"].str.to_lowercase()).gather(pl.col("rack"))
+    pdu_name = pl.format("pdu-{}-{}", rack_name, pl.col("name").str.split("-").list.last())
+    return devices.table.with_columns(rack=floor.rack_of, u=floor.u_of).with_columns(
+        name=pl.when(pl.col("role") == "pdu").then(pdu_name).otherwise("name")
+    )

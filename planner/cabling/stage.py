@@ -1,0 +1,97 @@
+"""The cabling stage: a medium for every wired link."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from planner.baseline import Baseline
+from planner.cabling.batch import Batch
+from planner.cabling.choice import choose
+from planner.cabling.recipes import Scoring, list_recipes
+from planner.cabling.rows import BatchRows
+from planner.cabling.runs import Runs, measure
+from planner.cabling.tables import Cabling
+from planner.cabling.trunks import with_trunks
+from planner.catalog.catalog import Catalog
+from planner.catalog.media import Medium
+from planner.design.model import Design, Network
+from planner.design.prices import Prices
+from planner.fabric.banks import LinkSet
+from planner.fabric.networks import SizedNetwork
+from planner.floor.rows import Floor
+
+
+def cable(
+    wired: Iterable[tuple[SizedNetwork, Sequence[LinkSet]]],
+    names: pl.Series,
+    floor: Floor,
+    design: Design,
+    catalog: Catalog,
+    baseline: Baseline,
+) -> Cabling:
+    tables: dict[str, list[pl.DataFrame]] = defaultdict(list)
+    cages_so_far = cables_so_far = 0
+    for sized, link_sets in wired:
+        network = pl.lit(sized.network.name).alias("network")
+        for sharers in _sharers(link_sets):
+            rows = _cable_batch(sharers, sized.network, names, floor, design, catalog, baseline)
+            cable_row, cage_rows = (
+                pl.col("cable") + cables_so_far,
+                pl.col("a_cage", "z_cage") + cages_so_far,
+            )
+            tables["links"].append(rows.links().with_columns(network, cable_row, cage_rows))
+            tables["cages"].append(rows.cages())
+            tables["cables"].append(rows.cables().with_columns(network))
+            tables["pieces"] += [each.with_columns(cable_row) for each in rows.pieces()]
+            tables["segments"] += [each.with_columns(cable_row) for each in rows.segments()]
+            cages_so_far += tables["cages"][-1].height
+            cables_so_far += tables["cables"][-1].height
+    return with_trunks(Cabling.of(tables), floor.racks["name"], design, catalog)
+
+
+def _sharers(link_sets: Sequence[LinkSet]) -> Iterable[list[LinkSet]]:
+    groups = defaultdict(list)
+    for each in link_sets:
+        groups[each.tier, each.z.bank.socket].append(each)
+    return groups.values()
+
+
+def _cable_batch(
+    link_sets: Sequence[LinkSet],
+    network: Network,
+    names: pl.Series,
+    floor: Floor,
+    design: Design,
+    catalog: Catalog,
+    baseline: Baseline,
+) -> BatchRows:
+    fixed = set(network.fixed_parts(link_sets[0].tier))
+    has_fixed_cable = not fixed.isdisjoint([*catalog.assemblies, *catalog.cords])
+    batch = Batch(link_sets, floor, design.site, network.structured, has_fixed_cable)
+    scoring = Scoring(Prices(design.prices, catalog), network.prefer == "power")
+    measured: dict[object, Runs] = {}
+
+    def measure_once(medium: Medium) -> Runs:
+        """Many recipes differ only in their modules."""
+        plugs = medium.a_links_per_plug, medium.z_links_per_plug, medium.cable_count
+        key = (medium.cable.id, *plugs, *(fanout.cassette.id for fanout in medium.fanouts))
+        if key not in measured:
+            measured[key] = measure(batch, medium, network.trunks, scoring, catalog)
+        return measured[key]
+
+    installed = None
+    if baseline.layout:
+        installed = pl.concat(_installed_parts(each, names, baseline) for each in link_sets)
+    recipes = list_recipes(link_sets, network, scoring, catalog)
+    return BatchRows(
+        batch, choose(batch, recipes, measure_once, scoring, installed), names, catalog
+    )
+
+
+def _installed_parts(links: LinkSet, names: pl.Series, baseline: Baseline) -> pl.DataFrame:
+    installed = baseline.links_from(names.gather(links.a.device), links.a.port_names)
+    stays = (pl.col("z_device") == names.gather(links.z.device)) & (
+        pl.col("z_port") == links.z.port_names
+    )
+    return installed.select(pl.when(stays).then(pl.col("cable_part", "a_module", "z_module")))

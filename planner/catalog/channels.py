@@ -1,0 +1,65 @@
+"""Whether light gets through a run of cords: connectors, polish, pins and polarity."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import Cord, Plant
+
+
+def _has_pins(connector: str) -> bool:
+    return not connector.startswith("LC")
+
+
+def mating_fault(one: str, other: str) -> str | None:
+    """
+    >>> mating_fault("MPO-12/APC", "MPO-12/UPC")
+    'MPO-12/APC and MPO-12/UPC differ in polish'
+    """
+    if one == other:
+        return None
+    same_shape = one.partition("/")[0] == other.partition("/")[0]
+    return f"{one} and {other} {'differ in polish' if same_shape else 'do not mate'}"
+
+
+def channel_fault(cords: Sequence[Cord]) -> str | None:
+    """What is wrong with these cords, joined in order between two modules."""
+    if len({cord.fibre for cord in cords}) > 1:
+        return "it joins multimode to single-mode fibre"
+    for cord in (cords[0], cords[-1]):
+        if cord.pinned and _has_pins(cord.head):
+            return f"{cord.id} has pins, and so has the module that it would plug into"
+    for one, other in pairwise(cords):
+        # A cassette stands between a duplex cord and a trunk, and suits both.
+        if not (_has_pins(one.tail) and _has_pins(other.tail)):
+            continue
+        if fault := mating_fault(one.tail, other.tail):
+            return fault
+        if one.pinned == other.pinned:
+            return f"exactly one of {one.id} and {other.id} must have pins"
+    if sum(cord.polarity == "B" for cord in cords) % 2 == 0 or any(
+        c.polarity == "C" for c in cords
+    ):
+        return "its polarity sends transmitters to transmitters; it needs an odd number of Type B"
+    return None
+
+
+def plant_fault(plant: Plant, catalog: Catalog) -> str | None:
+    patch, trunk, jumper = (
+        catalog.cords[key] for key in (plant.patch_cord, plant.trunk, plant.jumper)
+    )
+    return channel_fault([patch, trunk, patch]) or channel_fault(
+        [patch, trunk, jumper, trunk, patch]
+    )
+
+
+def plant_for(cord: Cord, family: str, catalog: Catalog) -> Plant | None:
+    """The system that can stand in for a direct cord: of the family asked for, if there is one."""
+    suitable = [
+        plant
+        for plant in catalog.plants.values()
+        if (patch := catalog.cords[plant.patch_cord]).fibre == cord.fibre
+        and patch.head == cord.head == cord.tail
+        and not plant_fault(plant, catalog)
+    ]
+    return min(suitable, key=lambda plant: plant.family != family, default=None)

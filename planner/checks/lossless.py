@@ -1,0 +1,120 @@
+"""Findings about buffers and transport on GPU fabrics."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from planner.design.model import Network
+from planner.plan import Plan
+from planner.summary.findings import Finding, finding, not_checked
+from planner.summary.networks import NetworkSummary
+
+# The headroom formula and its constants are those of SONiC's calculation for NVIDIA switches,
+# without the terms that differ by chip, so the result is a lower bound.
+_MTU_BYTES = 4200
+_SIGNAL_M_S = 1.98e8
+_BYTES_PER_QUANTUM = 64
+_KIB = 1024
+
+
+def headroom_bytes(gbps: pl.Expr, length_m: pl.Expr) -> pl.Expr:
+    """What still arrives at a port after it has sent a pause."""
+    quanta = pl.when(gbps <= 100).then(394).when(gbps <= 200).then(453).otherwise(905)
+    on_the_cable = 2 * length_m * gbps * 1e9 / 8 / _SIGNAL_M_S
+    return ((2 * _MTU_BYTES + on_the_cable + _BYTES_PER_QUANTUM * quanta) / _KIB).ceil() * _KIB
+
+
+def _gpu_fabrics(plan: Plan) -> Iterator[tuple[Network, NetworkSummary]]:
+    for network in plan.design.networks:
+        if network.joins_gpus:
+            yield network, plan.summary.networks[network.name]
+
+
+def _roce_fabrics(plan: Plan) -> Iterator[Network]:
+    return (network for network, facts in _gpu_fabrics(plan) if facts.protocol == "ethernet")
+
+
+def pfc_headroom(plan: Plan) -> Iterator[Finding]:
+    for network in _roce_fabrics(plan):
+        links = plan.links.filter(pl.col("tier") != "external", network=network.name)
+        length_m = pl.lit(plan.cables["length_m"].gather(links["cable"])).fill_null(
+            pl.col("route_m")
+        )
+        links = links.with_columns(headroom=headroom_bytes(pl.col("gbps"), length_m))
+        ports = pl.concat(
+            [
+                links.select("headroom", device="z_device"),
+                links.filter(pl.col("tier") != "access").select("headroom", device="a_device"),
+            ]
+        )
+        needs = ports.group_by("device").agg(pl.sum("headroom"), ports=pl.len()).sort("device")
+        needs = needs.hstack(plan.devices.select("name", "part")[needs["device"]]).with_columns(
+            need=pl.col("headroom") + pl.col("ports") * network.pfc_xoff_kb * 1000
+        )
+        for _, switches in needs.group_by("part", maintain_order=True):
+            worst = switches.row(switches["need"].arg_max() or 0, named=True)
+            model = plan.catalog.switches[worst["part"]]
+            if not model.buffer_mb:
+                cause = f"the buffer of {model.name} is unknown, and so is its room for PFC."
+                yield not_checked("pfc-headroom", cause, "Give the part a buffer_mb.")
+                continue
+            fits = worst["need"] <= model.buffer_mb * 1e6
+            yield finding(
+                "note" if fits else "warning",
+                "pfc-headroom",
+                f"{worst['name']} needs at least {worst['need'] / 1e6:,.1f} MB of its "
+                f"{model.buffer_mb:,g} MB for a lossless class: {worst['headroom'] / 1e6:,.1f} MB "
+                f"of headroom for its cables, and the pause threshold on {worst['ports']} ports.",
+                "That fits." if fits else "Lower the PFC threshold, or use a deeper buffer.",
+            )
+
+
+def ecn_before_pfc(plan: Plan) -> Iterator[Finding]:
+    for network in _roce_fabrics(plan):
+        if network.ecn_max_kb >= network.pfc_xoff_kb:
+            yield finding(
+                "warning",
+                "ecn-after-pfc",
+                f"'{network.name}' pauses at {network.pfc_xoff_kb:g} KB, before ECN marks every "
+                f"packet at {network.ecn_max_kb:g} KB, so pauses spread before senders slow down.",
+                "Set the ECN threshold below the PFC threshold.",
+            )
+
+
+def balancing_support(plan: Plan) -> Iterator[Finding]:
+    for network, facts in _gpu_fabrics(plan):
+        if facts.balancing == "ecmp" or not facts.spine_switch:
+            continue
+        wanted = f"{facts.balancing} balancing, which '{network.name}' asks for"
+        supporters: dict[str, bool | None] = {}
+        for key in (facts.leaf_switch, facts.spine_switch):
+            switch = plan.catalog.switches[key]
+            supporters[switch.name] = (
+                None if switch.balancing is None else facts.balancing in switch.balancing
+            )
+        # Both reorder packets, which a RoCE NIC may take for loss.
+        if facts.protocol == "ethernet" and facts.balancing in ("adaptive", "spray"):
+            for pool in plan.design.pools_on(network):
+                platform = plan.catalog.platforms[pool.platform]
+                nics = (
+                    p for p in platform.ports if p.use == "backend" and "ethernet" in p.protocols
+                )
+                supporters |= {f"the NIC of {platform.name}": nic.reorders_packets for nic in nics}
+        for name, supports in supporters.items():
+            if supports is None:
+                cause = f"it is unknown whether {name} supports {wanted}."
+                yield not_checked("balancing-support", cause, "Ask its maker.")
+            elif not supports:
+                cause = f"The catalog does not list {name} as supporting {wanted}."
+                yield finding("warning", "balancing-support", cause, "Confirm it, or use ECMP.")
+
+
+def ecmp_collisions(plan: Plan) -> Iterator[Finding]:
+    for network, facts in _gpu_fabrics(plan):
+        if facts.balancing == "ecmp" and facts.spines:
+            yield finding(
+                "note",
+                "ecmp-collisions",
+                f"'{network.name}' balances by hashing, and a few large flows collide under it.",
+                "Simulate an all-reduce to see the cost. Consider adaptive routing or spraying.",
+            )

@@ -1,0 +1,102 @@
+"""A design's own parts, and its changes to the catalog's."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from planner.catalog.catalog import SECTIONS, Catalog
+from planner.catalog.parts import Part, Plant, Platform, Switch
+from planner.catalog.ports import switch_port_name, switch_sockets
+from planner.design.model import Design, OwnPart
+from planner.design.validation import validate
+from planner.errors import DesignError, Problem, refusal, suggestion
+
+_Sections = dict[str, dict[str, Part]]
+
+
+def with_own_parts(catalog: Catalog, design: Design) -> Catalog:
+    """The catalog as this design sees it."""
+    if not design.parts:
+        return catalog
+    sections: _Sections = {name: dict(getattr(catalog, name)) for name in SECTIONS}
+    problems = []
+    for index, own in enumerate(design.parts):
+        try:
+            section, part = _make(own, sections)
+            if broken := list(_broken_references(part, sections)):
+                raise DesignError(broken)
+            if isinstance(part, Switch):
+                _check_port_names(part, catalog.replacing(cages=sections["cages"]))
+            sections[section][own.id] = part
+        except DesignError as error:
+            place = f"parts[{index}]"
+            problems += [replace(p, field=f"{place}.{p.field}".rstrip(".")) for p in error.problems]
+    if problems:
+        raise DesignError(problems)
+    return catalog.replacing(**sections)
+
+
+def _make(own: OwnPart, sections: _Sections) -> tuple[str, Part]:
+    known = {key: (name, part) for name, parts in sections.items() for key, part in parts.items()}
+    figures: dict[str, Any] = {}
+    if own.like and own.like not in known:
+        raise refusal("like", f"'{own.like}' is not in the catalog. {suggestion(own.like, known)}")
+    if own.id in known and (own.like or own.section):
+        raise refusal("id", f"'{own.id}' is taken. Choose another id, or give only the changes.")
+    if model_id := own.like or (own.id if own.id in known else None):
+        section, model = known[model_id]
+        figures = model.model_dump()
+        if own.like:
+            figures |= {"name": own.id, "part_number": None, "vendor": None}
+    elif own.section in sections:
+        section, figures = own.section, {"name": own.id}
+    else:
+        raise refusal(
+            "section",
+            f"A new part needs `like` with the id of a similar one, or a section. "
+            f"{suggestion(own.section or '', sections)}",
+        )
+
+    changes = own.model_extra or {}
+    for key, value in changes.items():
+        # A switch's cages are one block, of which a design may change a single figure.
+        is_block = isinstance(value, dict) and isinstance(figures.get(key), dict)
+        figures[key] = figures[key] | value if is_block else value
+    figures |= {"id": own.id, "own_fields": list(changes)}
+    if "estimated" not in changes:
+        figures["estimated"] = [key for key in figures.get("estimated", ()) if key not in changes]
+    return section, validate(SECTIONS[section], figures)
+
+
+def _check_port_names(switch: Switch, catalog: Catalog) -> None:
+    for _, gbps in switch.ports.modes:
+        for socket in switch_sockets(switch, switch.ports, gbps, catalog):
+            places = product(range(1, switch.ports.cages + 1), range(socket.mode.links))
+            names = Counter(switch_port_name(switch, socket, *place) for place in places)
+            [(name, uses)] = names.most_common(1)
+            if uses > 1:
+                raise refusal(
+                    "",
+                    f"Two ports would both be named {name} at {socket.mode}. "
+                    "Add placeholders to port_name or breakout_name.",
+                )
+
+
+def _broken_references(part: Part, sections: _Sections) -> Iterator[Problem]:
+    references: list[tuple[str, str | None, str]] = []
+    if isinstance(part, Platform):
+        references += [("ports", ports.cage, "cages") for ports in part.ports]
+        references.append(("gpu", part.gpu, "gpus"))
+    if isinstance(part, Switch):
+        banks = filter(None, (part.ports, part.uplink_ports))
+        references += [("ports", bank.cage, "cages") for bank in banks]
+    if isinstance(part, Plant):
+        references += [
+            (key, getattr(part, key), "cords") for key in ("patch_cord", "trunk", "jumper")
+        ]
+    references += [(key, getattr(part, key, None), "fittings") for key in ("panel", "cassette")]
+    for field, key, section in references:
+        if key is not None and key not in sections[section]:
+            yield Problem(field, f"'{key}' is unknown. {suggestion(key, sections[section])}")

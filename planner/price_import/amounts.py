@@ -1,0 +1,66 @@
+"""Numbers and currencies as spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+_SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "$": "$"}
+_CURRENCY = r"US\$|[$€£₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])"
+_SPACING = re.compile(r"[\s'’]")
+_UNITS = re.compile(rf"{_CURRENCY}|(?<=\d)\s*[mM]$")
+# The marks themselves: thousands may be grouped by the other one, in threes or as in India.
+_FORMS = {
+    mark: re.compile(
+        rf"(\d{{1,15}}|[1-9]\d{{0,2}}(\{other}\d{{2,3}}){{0,4}}\{other}\d{{3}})?(\{mark}\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_OTHER_CAPITALS = ("VAT", "NET", "PER", "TAX", "SKU")
+
+
+def currency_of(symbol: str) -> str | None:
+    return _SYMBOLS.get(symbol)
+
+
+def currency_in(text: str) -> str | None:
+    """
+    >>> currency_in("Unit price (EUR)"), currency_in("1.200,00 €"), currency_in("Net price")
+    ('EUR', 'EUR', None)
+    """
+    found = (each for each in re.findall(_CURRENCY, text) if each not in _OTHER_CAPITALS)
+    return next((_SYMBOLS.get(each, each) for each in found), None)
+
+
+def _readings(text: str) -> dict[str, Decimal]:
+    """The number under each decimal mark that could have written it."""
+    bare = _SPACING.sub("", _UNITS.sub("", text))
+    return {
+        mark: Decimal(re.sub(rf"[^\d{mark}]", "", bare).replace(",", "."))
+        for mark, form in _FORMS.items()
+        if bare and form.fullmatch(bare)
+    }
+
+
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The file's decimal mark, if its numbers point to one alone."""
+    marks = {mark for text in texts if len(found := _readings(text)) == 1 for mark in found}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def parse(text: str, mark: str | None) -> Decimal:
+    """
+    >>> parse("1.234,50 €", None), parse("$1,234", "."), parse("1 234", None)
+    (Decimal('1234.50'), Decimal('1234'), Decimal('1234'))
+    """
+    readings = _readings(text)
+    if not readings:
+        raise ValueError(f"'{text[:40]}' is not a number of 0 or more.")
+    if len(set(readings.values())) == 1:
+        return next(iter(readings.values()))
+    if mark is None:
+        small, large = sorted(readings.values())
+        raise ValueError(
+            f"'{text}' could be {large} or {small}, and no other number in the file settles it. "
+            "Write it with no thousands separator, or with two decimals."
+        )
+    return readings[mark]
