@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from studio.data_folder import data_folder, secret_key
 
@@ -74,6 +75,8 @@ _SQLITE = "django.db.backends.sqlite3"
 _database: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": DATA_FOLDER / "studio.sqlite3"}
 if env.str("DATABASE_URL", default=""):
     _database = env.db("DATABASE_URL")
+if not _database.get("ENGINE"):
+    raise ImproperlyConfigured("It must look like postgres://user:password@host/database.")
 if _database["ENGINE"] == _SQLITE:
     # A transaction that reads and then writes ignores the timeout unless it is immediate.
     _database["OPTIONS"] = {

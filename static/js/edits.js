@@ -3,43 +3,57 @@
 const form = document.getElementById("edit");
 const warning = document.getElementById("connection-lost");
 
+// Fields that the server has yet to confirm, each with the number of its latest edit.
+const unconfirmed = new Map();
 let editsMade = 0;
 let editsSent = 0;
-let editsAnswered = 0;
-let whenAnswered = null;
+let whenConfirmed = null;
 
-const isPending = () => editsAnswered < editsMade;
+form?.addEventListener("input", ({ target }) => unconfirmed.set(target.name, ++editsMade));
 
-form?.addEventListener("input", () => editsMade++);
-form?.addEventListener("htmx:beforeSend", () => (editsSent = editsMade));
-form?.addEventListener("htmx:afterRequest", ({ detail }) => {
-  editsAnswered = editsSent;
-  warning.hidden = detail.successful === true;
-  if (isPending()) return;
-  if (detail.successful) whenAnswered?.();
-  whenAnswered = null;
+form?.addEventListener("htmx:configRequest", (event) => {
+  if (!unconfirmed.size) return event.preventDefault();
+  editsSent = editsMade;
+  event.detail.parameters.changed = [...unconfirmed.keys()];
 });
+
+form?.addEventListener("htmx:afterRequest", ({ detail }) => {
+  warning.hidden = detail.successful === true;
+  if (!detail.successful) {
+    whenConfirmed = null;
+    return;
+  }
+  for (const [name, edit] of unconfirmed) {
+    if (edit <= editsSent) unconfirmed.delete(name);
+  }
+  if (!unconfirmed.size) {
+    whenConfirmed?.();
+    whenConfirmed = null;
+  }
+});
+
+function afterSaving(event, carryOn) {
+  if (!unconfirmed.size) return;
+  event.preventDefault();
+  whenConfirmed = carryOn;
+  form.requestSubmit();
+}
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (link && isPending()) {
-    event.preventDefault();
-    whenAnswered = () => location.assign(link.href);
-  }
+  if (link) afterSaving(event, () => location.assign(link.href));
 });
 
 document.addEventListener("submit", (event) => {
   const submitted = event.target;
-  if (submitted !== form && isPending()) {
-    event.preventDefault();
-    whenAnswered = () => {
-      // The answer may have replaced that part of the page, and only an attached form submits.
-      if (!submitted.isConnected) document.body.append(submitted);
-      submitted.submit();
-    };
-  }
+  if (submitted === form) return;
+  afterSaving(event, () => {
+    // The answer may have replaced that part of the page, and only an attached form submits.
+    if (!submitted.isConnected) document.body.append(submitted);
+    submitted.submit();
+  });
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (isPending()) event.preventDefault();
+  if (unconfirmed.size) event.preventDefault();
 });

@@ -10,4 +10,6 @@ urlpatterns = [
     path(_VERSIONS, views.VersionList.as_view()),
     path(f"{_VERSIONS}<int:number>/", views.VersionDetail.as_view()),
     path(f"{_VERSIONS}<int:number>/files/<str:name>", views.VersionFile.as_view()),
+    # Without this, a POST that lacks its final slash would be redirected, and arrive as a GET.
+    path("<path:route>", views.NoSuchRoute.as_view()),
 ]

@@ -93,3 +93,10 @@ class VersionFile(APIView):
         if version.plan is None:
             raise Conflict(f"Version {number} has no files: its state is {version.job.state}.")
         return download(version, name)
+
+
+@extend_schema(exclude=True)
+class NoSuchRoute(APIView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        raise exceptions.NotFound("There is no such route. All but a file's end with a slash.")

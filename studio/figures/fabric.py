@@ -68,7 +68,7 @@ def _level_title(outline: Outline, level: int) -> str:
 
 
 def _box_text(box: Box, boxes_on_level: int) -> str:
-    if box.level and boxes_on_level <= _MAX_BOXES_WITH_WORDS and box.count == 1:
+    if box.level and boxes_on_level <= _MAX_BOXES_WITH_WORDS and box.label.isdigit():
         return f"{LEVELS[box.level]} {box.label}"
     if not box.level and boxes_on_level > 2 * _MAX_BOXES_WITH_WORDS:
         return quantity(box.count)
@@ -94,6 +94,7 @@ def _boxes(outline: Outline, x: list[float], level: int, colour: str) -> go.Bar:
         text=[_box_text(box, len(boxes)) for box in boxes],
         textfont={"color": ink, "size": 12},
         textposition="inside",
+        textangle=0,
         insidetextanchor="middle",
         hovertext=[f"{_names(box)}<br>{counted(box.count, 'device')}" for box in boxes],
         hoverinfo="text",

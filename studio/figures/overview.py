@@ -1,13 +1,12 @@
 """Where the cards and lines of the overview go. Positions are percentages of the canvas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from planner import Plan
 
 _CARD_PX = 215
-_ROW_PX = 215
-_LABEL_ALONG = 0.33
+_ROW_PX = 135
 
 
 @dataclass(frozen=True)
@@ -16,24 +15,18 @@ class Card:
     y: float
     entry: Any
     facts: Any
-
-
-@dataclass(frozen=True)
-class Line:
-    role: str
-    label: str
-    path: str
-    x: float
-    y: float
+    # For a pool: the role of each network that it joins, and its links there.
+    links: list[tuple[str, str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Overview:
     min_width_px: int
-    height_px: int
+    min_height_px: int
     pools: list[Card]
     networks: list[Card]
-    lines: list[Line]
+    # Each is a network's role and an SVG path.
+    lines: list[tuple[str, str]]
 
 
 def overview(plan: Plan) -> Overview:
@@ -50,35 +43,22 @@ def overview(plan: Plan) -> Overview:
         for number, row in enumerate(rows)
         for column, entry in enumerate(row)
     }
-    pools = {pool.name: pool for pool in design.pools}
+    pools = {p.name: Card(*place[p], p, plan.catalog.platforms[p.platform]) for p in design.pools}
     networks = [Card(*place[each], each, summaries[each.name]) for each in design.networks]
-    lines = [
-        _line(place[pools[links.pool]], card, f"{links.links_per_node} × {links.gbps}G")
-        for card in networks
-        for links in card.facts.pools
-    ]
-    pool_cards = [Card(*place[p], p, plan.catalog.platforms[p.platform]) for p in design.pools]
-    return Overview(
-        _CARD_PX * max(map(len, rows)), _ROW_PX * len(rows), pool_cards, networks, lines
-    )
+    lines = []
+    for network in networks:
+        for links in network.facts.pools:
+            pool, role = pools[links.pool], network.entry.role
+            pool.links.append((role, f"{links.links_per_node} × {links.gbps}G"))
+            lines.append((role, _curve(pool, network)))
+    width_px, height_px = _CARD_PX * max(map(len, rows)), _ROW_PX * len(rows)
+    return Overview(width_px, height_px, list(pools.values()), networks, lines)
 
 
-def _line(pool: tuple[float, float], network: Card, label: str) -> Line:
-    pool_x, pool_y = pool
-    # Each line starts a little towards its network, so that a pool's labels do not overlap.
-    start_x = pool_x + (network.x - pool_x) * 0.1
-    end_x = network.x + (pool_x - network.x) * 0.08
-    bend_y = (pool_y + network.y) / 2
-    path = f"M{start_x:.2f},{pool_y:.2f} C{start_x:.2f},{bend_y:.2f} "
-    path += f"{end_x:.2f},{bend_y:.2f} {end_x:.2f},{network.y:.2f}"
-    label_x = _on_curve(start_x, start_x, end_x, end_x)
-    return Line(
-        network.entry.role, label, path, label_x, _on_curve(pool_y, bend_y, bend_y, network.y)
-    )
-
-
-def _on_curve(*controls: float) -> float:
-    """One coordinate of a cubic Bézier curve, where a label just clears the pool's card."""
-    done, left = _LABEL_ALONG, 1 - _LABEL_ALONG
-    weights = (left**3, 3 * left**2 * done, 3 * left * done**2, done**3)
-    return sum(weight * control for weight, control in zip(weights, controls, strict=True))
+def _curve(pool: Card, network: Card) -> str:
+    # Each end leans towards the other, so that a card's lines do not lie on top of each other.
+    start_x = pool.x + (network.x - pool.x) * 0.08
+    end_x = network.x + (pool.x - network.x) * 0.08
+    bend_y = (pool.y + network.y) / 2
+    points = ((start_x, pool.y), (start_x, bend_y), (end_x, bend_y), (end_x, network.y))
+    return "M{} C{} {} {}".format(*(f"{x:.2f},{y:.2f}" for x, y in points))

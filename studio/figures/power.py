@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from planner import Plan
-from planner.facility.power import load_by_row
+from planner.facility.power import load_by
 from studio.figures import theme
 
 MAX_RACK_BARS = 250
@@ -12,8 +12,8 @@ MAX_RACK_BARS = 250
 def heat_bars(plan: Plan) -> theme.Plot:
     """A bar for each rack, or for each row where the racks are too many to tell apart."""
     by_rack = plan.racks.height <= MAX_RACK_BARS
-    loads = plan.racks if by_rack else load_by_row(plan.racks)
-    names = loads["name"].to_list()
+    loads = plan.racks if by_rack else load_by(plan.racks, "row")
+    names = loads["name" if by_rack else "row"].to_list()
     kinds = (("Heat to air", "air_kw", theme.AIR), ("Heat to liquid", "liquid_kw", theme.LIQUID))
     traces = [
         go.Bar(
@@ -54,12 +54,15 @@ def heat_bars(plan: Plan) -> theme.Plot:
 def floor_plan(plan: Plan) -> theme.Plot:
     racks = plan.racks
     rows = racks["row"].n_unique()
+    row_names = racks["row"]
+    if len(plan.summary.halls) > 1:
+        row_names = "Hall " + racks["hall"].cast(str) + ", " + row_names
     heatmap = go.Heatmap(
         x=racks["x_m"].to_list(),
-        y=racks["row"].to_list(),
+        y=row_names.to_list(),
         z=racks["max_kw"].to_list(),
         text=racks["name"].to_list(),
-        texttemplate="%{text}" if plan.summary.racks_per_row <= 20 else None,
+        texttemplate="%{text}" if plan.summary.layout.racks_per_row <= 20 else None,
         textfont={"size": 10},
         zmin=0,
         zmax=plan.design.site.rack_power_kw,

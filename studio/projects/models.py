@@ -18,6 +18,8 @@ class Project(models.Model):
     name = models.CharField(max_length=100)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="projects")
     created = models.DateTimeField(default=timezone.now)
+    # What is built. Drafts, and the versions saved from now on, are planned to disturb it least.
+    installed = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering = ["-created"]
@@ -28,6 +30,10 @@ class Project(models.Model):
     @classmethod
     def visible_to(cls, user: User) -> "models.QuerySet[Project]":
         return cls.objects.filter(owner=user)
+
+    @property
+    def baseline_key(self) -> str | None:
+        return self.installed.plan_id if self.installed else None
 
     def newest_version(self) -> "Version":
         return self.versions.latest("number")
@@ -79,6 +85,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     document = models.JSONField()
     catalog = models.ForeignKey(CatalogSnapshot, models.PROTECT, related_name="+")
+    baseline = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
     message = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     created = models.DateTimeField(default=timezone.now)
@@ -104,6 +111,10 @@ class Version(models.Model):
         return parse_design(self.document)
 
     @property
+    def baseline_key(self) -> str | None:
+        return self.baseline.plan_id if self.baseline else None
+
+    @property
     def summary(self) -> Summary | None:
         return self.plan.summary if self.plan else None
 
@@ -119,8 +130,9 @@ class Draft(models.Model):
     sketch = models.JSONField()
     # The newest design that could be planned, which the figures show until the sketch is mended.
     last_valid = models.JSONField()
-    # Text from the file editor that could not be applied.
+    # Text from the file editor that could not be applied, and the revision that it made.
     rejected_text = models.TextField(blank=True)
+    rejected_revision = models.PositiveIntegerField(null=True)
     # Set for a design that is too large to plan within a request.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
 
@@ -129,6 +141,13 @@ class Draft(models.Model):
 
     def __str__(self) -> str:
         return f"Draft of {self.project}"
+
+    @property
+    def last_edit_was_rejected_text(self) -> bool:
+        return self.rejected_revision == self.revision
+
+    def replace_sketch(self, sketch: dict[str, Any]) -> None:
+        self.sketch, self.rejected_text, self.rejected_revision = sketch, "", None
 
 
 class Simulation(models.Model):

@@ -8,9 +8,11 @@ from django.db import transaction
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 
-from planner import Plan
+from planner import Design, Plan, build_plan
 from planner.archive import pack, unpack
+from planner.catalog.catalog import Catalog
 from planner.exports import FILES
+from planner.pipeline import as_baseline
 from studio.jobs.models import Job
 from studio.projects.models import Draft, StoredFile, StoredPlan, Version
 
@@ -42,6 +44,10 @@ def stored_plan(key: str) -> Plan | None:
 @lru_cache(maxsize=3)
 def _open(key: str) -> Plan:
     return unpack(gzip.decompress(StoredFile.objects.get(plan_id=key, name=_TABLES).gzipped))
+
+
+def plan_against(design: Design, baseline_key: str | None, catalog: Catalog | None = None) -> Plan:
+    return build_plan(design, catalog, as_baseline(_open(baseline_key)) if baseline_key else None)
 
 
 def evict_unused_plans() -> None:

@@ -1,39 +1,58 @@
 """Starting simulations, and finding the one that belongs to a plan and a workload."""
 
 import hashlib
+from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from planner import Design
-from planner.design.model import Workload
+from planner import Design, Plan
 from studio.jobs.models import Job, Queue
 from studio.jobs.sending import start_job
 from studio.projects.models import Project, Simulation
 from studio.projects.tasks import SIMULATE
 
 
-def _key(plan_key: str, workload: Workload) -> str:
-    settings = workload.model_dump_json(exclude={"name"})
-    return hashlib.sha256(f"{plan_key} {settings}".encode()).hexdigest()
+@dataclass(frozen=True)
+class Experiment:
+    """A design's workload number `index`, on that design's plan."""
 
+    project: Project
+    design: Design
+    index: int
+    plan: Plan
+    plan_key: str
+    baseline_key: str | None
 
-def latest_simulation(project: Project, plan_key: str, workload: Workload) -> Job | None:
-    runs = project.simulations.filter(key=_key(plan_key, workload)).select_related("job")
-    latest = runs.order_by("pk").last()
-    return latest.job if latest else None
+    @property
+    def key(self) -> str:
+        """A new name or price list changes no result, and so no key."""
+        inputs = (
+            self.design.model_dump_json(exclude={"name", "prices", "workloads"}),
+            self.design.workloads[self.index].model_dump_json(exclude={"name"}),
+            self.plan.summary.model_dump_json(include={"networks", "layout"}),
+            self.plan.catalog.digest,
+            self.baseline_key or "",
+        )
+        return hashlib.sha256("\n".join(inputs).encode()).hexdigest()
 
+    def latest_job(self) -> Job | None:
+        runs = self.project.simulations.filter(key=self.key).select_related("job")
+        latest = runs.order_by("pk").last()
+        return latest.job if latest else None
 
-@transaction.atomic
-def start_simulation(
-    project: Project, user: User, plan_key: str, design: Design, index: int
-) -> Job:
-    """Run the design's workload number `index`, unless that is already under way."""
-    workload = design.workloads[index]
-    latest = latest_simulation(project, plan_key, workload)
-    if latest and latest.is_unfinished:
-        return latest
-    document = design.to_document()
-    job = start_job(SIMULATE, Queue.SLOW, user, key=plan_key, document=document, workload=index)
-    Simulation.objects.create(project=project, key=_key(plan_key, workload), job=job)
-    return job
+    @transaction.atomic
+    def start(self, user: User) -> None:
+        """Unless it is under way already."""
+        if (latest := self.latest_job()) and latest.is_unfinished:
+            return
+        job = start_job(
+            SIMULATE,
+            Queue.SLOW,
+            user,
+            key=self.plan_key,
+            baseline_key=self.baseline_key,
+            document=self.design.to_document(),
+            workload=self.index,
+        )
+        Simulation.objects.create(project=self.project, key=self.key, job=job)

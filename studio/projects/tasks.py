@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from planner import build_plan, parse_design
+from planner import parse_design
 from planner.archive import plan_key
 from planner.catalog.catalog import Catalog
 from planner.exports import FILES
@@ -13,7 +13,7 @@ from planner.simulation.all_reduce import simulate_all_reduce
 from studio.jobs.models import Job
 from studio.jobs.running import job_task, report_progress
 from studio.projects.models import Version
-from studio.projects.plans import evict_unused_plans, store_plan, stored_plan
+from studio.projects.plans import evict_unused_plans, plan_against, store_plan, stored_plan
 
 PLAN_VERSION = "plan-version"
 PLAN_DRAFT = "plan-draft"
@@ -24,8 +24,8 @@ SIMULATE = "simulate"
 def plan_version(job: Job) -> None:
     version = Version.objects.get(job=job)
     catalog = Catalog.model_validate_json(version.catalog.content)
-    key = plan_key(version.design, catalog)
-    plan = stored_plan(key) or build_plan(version.design, catalog)
+    key = plan_key(version.design, catalog, version.baseline_key)
+    plan = stored_plan(key) or plan_against(version.design, version.baseline_key, catalog)
     files = {}
     for name, render in FILES.items():
         files[name] = render(plan)
@@ -35,8 +35,8 @@ def plan_version(job: Job) -> None:
 
 
 @job_task(PLAN_DRAFT)
-def plan_draft(job: Job, key: str, document: dict[str, Any]) -> None:
-    plan = build_plan(parse_design(document))
+def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str, Any]) -> None:
+    plan = plan_against(parse_design(document), baseline_key)
     # This stops the job if a newer edit has cancelled it.
     report_progress(job, 1, 1)
     store_plan(key, plan, files={})
@@ -44,9 +44,11 @@ def plan_draft(job: Job, key: str, document: dict[str, Any]) -> None:
 
 
 @job_task(SIMULATE)
-def simulate(job: Job, key: str, document: dict[str, Any], workload: int) -> dict[str, Any]:
+def simulate(
+    job: Job, key: str, baseline_key: str | None, document: dict[str, Any], workload: int
+) -> dict[str, Any]:
     design = parse_design(document)
-    plan = stored_plan(key) or build_plan(design)
+    plan = stored_plan(key) or plan_against(design, baseline_key)
     progress = partial(report_progress, job)
     result = simulate_all_reduce(plan, design, design.workloads[workload], progress)
     return result.model_dump(mode="json")

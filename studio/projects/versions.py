@@ -5,7 +5,7 @@ from django.db import transaction
 
 from planner import Design
 from planner.catalog.catalog import load_catalog
-from planner.fabric.networks import size_networks
+from planner.pipeline import check_design
 from studio.jobs.models import Queue
 from studio.jobs.sending import start_job
 from studio.projects.models import CatalogSnapshot, Project, Version
@@ -22,7 +22,7 @@ class StaleParentError(Exception):
 
 def plannable(design: Design) -> Design:
     """The same design, or DesignError if it names an unknown part or cannot be wired."""
-    size_networks(design, load_catalog())
+    check_design(design, load_catalog())
     return design
 
 
@@ -40,9 +40,12 @@ def save_version(
 ) -> Version:
     """Raises StaleParentError, or DesignError for a design that cannot be wired."""
     # Saves to one project take turns, so that each sees the one before.
-    newest = Project.objects.select_for_update().get(pk=project.pk).newest_version()
+    project = Project.objects.select_for_update().get(pk=project.pk)
+    newest = project.newest_version()
     if parent != newest.number:
         raise StaleParentError(newest)
+    if design.name != newest.design.name:
+        Project.objects.filter(pk=project.pk).update(name=design.name)
     return _add_version(project, parent + 1, author, design, message)
 
 
@@ -58,6 +61,7 @@ def _add_version(
         number=number,
         document=plannable(design).to_document(),
         catalog=snapshot,
+        baseline=project.installed,
         message=message,
         author=author,
         job=start_job(PLAN_VERSION, Queue.QUICK, author),

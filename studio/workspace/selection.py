@@ -18,8 +18,7 @@ class Selection:
 
     @property
     def key(self) -> str:
-        """Pools and networks go by their lasting id, and workloads by their place."""
-        return str(self.entry.get("id", self.index))
+        return str(self.entry.get("id", 0))
 
     @property
     def query(self) -> str:

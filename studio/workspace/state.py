@@ -9,12 +9,14 @@ from django.urls import reverse
 from planner import Design, DesignError, Plan, parse_design
 from planner.archive import plan_key
 from planner.catalog.catalog import Catalog, load_catalog
+from planner.design.own_parts import with_own_parts
 from planner.errors import Problem
 from studio.jobs.models import Job
 from studio.projects.access import get_project, get_version, signed_in
 from studio.projects.drafts import draft_for, draft_plan, has_changes
 from studio.projects.models import Draft, Project, Version
 from studio.projects.plans import stored_plan
+from studio.projects.simulations import Experiment
 from studio.projects.sketch import Sketch, design_of, sketch_of
 
 
@@ -30,16 +32,29 @@ class Workspace:
     design: Design
     plan: Plan | None
     plan_key: str
+    # The installed version that the plan respects.
+    baseline: Version | None
     # Why there is no plan: it is still being made, or that failed.
     job: Job | None
 
     @property
     def catalog(self) -> Catalog:
-        return self.plan.catalog if self.plan else load_catalog()
+        return self.plan.catalog if self.plan else with_own_parts(load_catalog(), self.design)
 
     @property
     def has_changes(self) -> bool:
         return self.draft is not None and has_changes(self.draft)
+
+    @property
+    def is_being_planned(self) -> bool:
+        return self.job is not None and not self.job.error
+
+    def experiment(self, index: int) -> Experiment | None:
+        """None while the design cannot be simulated."""
+        if self.problems or not self.plan:
+            return None
+        baseline_key = self.baseline.plan_id if self.baseline else None
+        return Experiment(self.project, self.design, index, self.plan, self.plan_key, baseline_key)
 
     @property
     def base_url(self) -> str:
@@ -61,7 +76,11 @@ def _open_draft(draft: Draft) -> Workspace:
         design_of(draft.sketch)
     except DesignError as error:
         problems = error.problems
-    design, outcome = parse_design(draft.last_valid), draft_plan(draft)
+    design, outcome = parse_design(draft.last_valid), None
+    try:
+        outcome = draft_plan(draft)
+    except DesignError as error:
+        problems = problems or error.problems
     return Workspace(
         project=draft.project,
         version=draft.parent,
@@ -70,7 +89,8 @@ def _open_draft(draft: Draft) -> Workspace:
         problems=problems,
         design=design,
         plan=outcome if isinstance(outcome, Plan) else None,
-        plan_key=plan_key(design, load_catalog()),
+        plan_key=plan_key(design, load_catalog(), draft.project.baseline_key),
+        baseline=draft.project.installed,
         job=outcome if isinstance(outcome, Job) else None,
     )
 
@@ -86,5 +106,6 @@ def _open_version(version: Version) -> Workspace:
         design=version.design,
         plan=plan,
         plan_key=version.plan_id or "",
+        baseline=version.baseline,
         job=None if plan else version.job,
     )

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from studio.workspace.views import edits, jobs, pages, projects, versions
+from studio.workspace.views import edits, jobs, pages, prices, projects, versions
 
 
 def _workspace(name: str) -> list[URLPattern]:
@@ -8,6 +8,7 @@ def _workspace(name: str) -> list[URLPattern]:
     return [
         path("", pages.first_tab, name=name),
         path("design.yaml", versions.design_file),
+        path("prices.csv", prices.export),
         path("run/", jobs.run),
         path("cancel/", jobs.cancel),
         path("plan-again/", jobs.plan_again),
@@ -20,6 +21,10 @@ _draft = [
     path("add/", edits.add),
     path("remove/", edits.remove),
     path("apply-text/", edits.apply_text),
+    path("discard-text/", edits.discard_text),
+    path("import-prices/", prices.upload),
+    path("drop-prices/", prices.drop),
+    path("mark-installed/", versions.mark_installed, name="mark-installed"),
     path("save/", versions.save),
     *_workspace("draft"),
 ]

@@ -25,6 +25,7 @@ def url(route, project):
     values = {
         "project_id": project.pk,
         "number": 1,
+        "route": "nowhere",
         "name": "bom.csv",
         "tab": "bill",
         "key": "gb200",

@@ -74,6 +74,11 @@ def test_an_unreadable_body_is_a_400(api, body):
     assert api.post("/api/v1/projects/", body, content_type="application/json").status_code == 400
 
 
+def test_a_post_without_its_final_slash_is_refused_and_not_redirected(api, document):
+    response = api.post("/api/v1/projects", {"name": "x", "design": document}, format="json")
+    assert (response.status_code, "slash" in response.json()["detail"]) == (404, True)
+
+
 def test_the_schema_is_valid_and_served(client):
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
     paths = client.get("/api/schema/?format=json").json()["paths"]

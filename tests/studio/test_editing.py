@@ -15,7 +15,7 @@ def test_the_key_figures_follow_an_edit_and_show_its_change(browser, project, wo
     assert (gpus.value, gpus.change) == (768, 256)
 
 
-@pytest.mark.parametrize("selection", ["site=0", "pool=gpu", "network=backend", "workload=0"])
+@pytest.mark.parametrize("selection", ["site=0", "pool=gpu", "network=backend", "workload=sync"])
 def test_posting_a_form_untouched_changes_nothing(browser, project, selection):
     assert not edit(browser, project, selection).context["workspace"].has_changes
 
@@ -47,7 +47,7 @@ def test_a_pool_keeps_its_networks_through_any_renaming(browser, project):
 
 @pytest.mark.parametrize("tab", TABS)
 def test_every_tab_survives_a_form_with_nothing_in_it(browser, project, tab):
-    for selection in ("site=0", "pool=gpu", "network=backend", "workload=0"):
+    for selection in ("site=0", "pool=gpu", "network=backend", "workload=sync"):
         browser.post(draft_url(project, f"change/?{selection}"))
     assert "Not applied" in browser.get(draft_url(project, f"{tab}/")).text
     assert browser.post(draft_url(project, "add/"), {"kind": "networks:storage"}).status_code == 302
@@ -109,3 +109,53 @@ def test_a_large_draft_is_planned_by_a_job_and_an_older_job_is_dropped(
     edit(browser, project, "pool=gpu", count="100")
     work()
     assert sorted(each.summary.gpus for each in StoredPlan.objects.all()) == [512, 800]
+
+
+def test_an_edit_in_one_window_does_not_undo_anothers(browser, project):
+    edit(browser, project, "pool=gpu", count="32")
+    stale_form = {"name": "Training", "count": "64", "changed": "name"}
+    page = browser.post(draft_url(project, "change/?pool=gpu"), stale_form, follow=True)
+    assert (field(page, "name").value, key_figure(page, "GPUs").value) == ("Training", 256)
+
+
+def test_an_edit_of_a_removed_workload_touches_no_other(browser, project):
+    browser.post(draft_url(project, "add/"), {"kind": "workloads"})
+    browser.post(draft_url(project, "remove/?workload=sync"))
+    stale = browser.post(
+        draft_url(project, "change/?workload=sync"), {"name": "sync", "bytes": "1"}
+    )
+    assert stale.headers["HX-Refresh"] == "true"
+    [workload] = browser.get(draft_url(project, "bill/")).context["workspace"].design.workloads
+    assert (workload.name, workload.bytes) == ("all-reduce", 8_000_000_000)
+
+
+def test_adding_what_a_finding_asks_for_clears_it(browser, project):
+    assert "no fabric manager" in browser.get(draft_url(project, "bill/")).text
+    page = browser.post(draft_url(project, "add/"), {"kind": "pools:fabric-manager"}, follow=True)
+    assert not page.context["problems"]
+    assert "no fabric manager" not in page.text
+
+
+def test_an_inference_network_brings_a_pool_if_none_is_free(browser, project):
+    page = browser.post(draft_url(project, "add/"), {"kind": "networks:inference"}, follow=True)
+    assert page.context["summary"].networks["inference"].node_links == 64
+
+
+def test_refused_text_blocks_saving_and_warns_once_it_is_out_of_date(browser, project):
+    browser.post(draft_url(project, "apply-text/"), {"text": ""})
+    assert "Mend or discard" in browser.post(draft_url(project, "save/"), follow=True).text
+    edit(browser, project, "pool=gpu", count="32")
+    assert "The draft has changed since" in browser.get(draft_url(project, "file/")).text
+    assert "count: 32" in browser.post(draft_url(project, "discard-text/"), follow=True).text
+
+
+def test_a_problem_that_shows_only_while_planning_is_reported_too(browser, project):
+    edit(browser, project, "pool=gpu", count="40")
+    page = edit(browser, project, "network=management", tiers="1")
+    assert "do not fit one switch" in field(page, "tiers").error
+
+
+def test_parts_are_fixed_as_a_list_of_ids(browser, project):
+    page = edit(browser, project, "network=backend", uplink_parts="nv-800g-2xfr4, gen-sm-lc")
+    assert field(page, "uplink_parts").value == "nv-800g-2xfr4, gen-sm-lc"
+    assert "nv-800g-2xfr4" in browser.get(draft_url(project, "bill/")).text

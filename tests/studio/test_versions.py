@@ -68,5 +68,26 @@ def test_a_version_is_planned_with_the_catalog_that_it_was_saved_with(
         project = versions.create_project(owner, "Old", parse_design(document))
     work()
     assert b"12345.00" in browser.get(version_url(project, 1, "files/bom.csv")).getvalue()
-    assert "$12,345.00" in browser.get(version_url(project, 1, "bill/")).text
-    assert "$12,345.00" not in browser.get(draft_url(project, "bill/")).text
+    assert "12,345.00" in browser.get(version_url(project, 1, "bill/")).text
+    assert "12,345.00" not in browser.get(draft_url(project, "bill/")).text
+
+
+def test_saving_an_unchanged_draft_makes_no_version_and_keeps_the_message(browser, project):
+    page = save(browser, project, "My message")
+    assert "the same as version 1" in page.text
+    assert 'value="My message"' in page.text
+
+
+def test_a_draft_and_later_versions_respect_the_installed_version(browser, project, work):
+    work()
+    browser.post(draft_url(project, "mark-installed/"), {"number": "1"})
+    page = edit(browser, project, "pool=gpu", tab="growth", count="96")
+    assert page.context["summary"].growth.move == 256
+    assert page.context["rows"][0]["action"] == "move"
+
+    save(browser, project)
+    browser.post(draft_url(project, "mark-installed/"), {"number": ""})
+    work()
+    assert browser.get(draft_url(project, "growth/")).context["summary"].growth is None
+    changes = browser.get(version_url(project, 2, "files/changes.csv")).getvalue()
+    assert changes.count(b"\nmove,") == 256

@@ -28,7 +28,8 @@ def page(command, tmp_path):
         page.get_by_label("Password confirmation").fill("eight rails")
         page.get_by_role("button", name="Create account").click()
         yield page
-        assert errors == []
+        # One test has a request fail with this status on purpose.
+        assert [error for error in errors if "503" not in str(error)] == []
 
 
 def key_figure(page, label):
@@ -112,3 +113,24 @@ def test_from_a_brief_to_a_workbook(page):
     page.get_by_role("button", name="Replace my draft").click()
     expect(count).to_have_value("128")
     expect(page.locator("#status")).to_contain_text("changed since version 2")
+
+
+def test_no_edit_is_lost_to_a_failed_request_or_an_early_save(page):
+    def save_as(number):
+        page.get_by_role("button", name="Save version").click()
+        page.get_by_label("What changed?").fill("More servers")
+        page.get_by_role("button", name="Save", exact=True).click()
+        expect(page.locator("#status")).to_contain_text(f"same as version {number}")
+
+    page.get_by_role("button", name="32 MI300X").click()
+    open_tab(page, "Design file")
+    text = page.get_by_role("textbox", name="Design file")
+    text.fill(text.input_value().replace("count: 4", "count: 8"))
+    save_as(2)
+    expect(key_figure(page, "GPUs")).to_have_text("64")
+
+    page.route("**/change/**", lambda route: route.fulfill(status=503), times=1)
+    page.get_by_label("Count").fill("16")
+    expect(page.locator("#connection-lost")).to_be_visible()
+    save_as(3)
+    expect(key_figure(page, "GPUs")).to_have_text("128")

@@ -11,7 +11,7 @@ from tests.designs import backend_design
 from tests.system.server import serving
 
 # Its workbook takes a worker some seconds, which is long enough to be caught in the act.
-SLOW_DESIGN = backend_design(512)
+SLOW_DESIGN = backend_design(256)
 
 
 @pytest.fixture(params=["sqlite", "postgres-and-redis"])
@@ -47,7 +47,7 @@ def test_a_job_that_was_running_when_the_server_was_killed_runs_again(
         versions = server.create_project(token, SLOW_DESIGN)
         server.wait_for_state(f"{versions}1/", token, "running")
     with serving(command, tmp_path, **environment) as server:
-        assert server.wait_for_state(f"{versions}1/", token, "done")["summary"]["gpus"] == 4096
+        assert server.wait_for_state(f"{versions}1/", token, "done")["summary"]["gpus"] == 2048
     assert bool(list(tmp_path.glob("data/*.sqlite3"))) == (not environment)
 
 

@@ -75,14 +75,18 @@ def remove(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 @require_POST
 def apply_text(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    """Replace the draft with a design file's text. Posting no text drops what was refused."""
+    """Replace the draft with a design file's text, or keep the text until it is mended."""
     text = storable(request.POST.get("text", ""))
     with editing(get_project(request, project_id), signed_in(request)) as draft:
         try:
-            draft.sketch = sketches.sketch_of(plannable(load_design(text.encode())))
+            draft.replace_sketch(sketches.sketch_of(plannable(load_design(text.encode()))))
         except DesignError:
-            draft.rejected_text = text
-        else:
-            draft.rejected_text = ""
-            messages.success(request, "The draft now follows this text.")
+            draft.rejected_text, draft.rejected_revision = text, draft.revision + 1
+    return redirect("draft-tab", project_id, "file")
+
+
+@require_POST
+def discard_text(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    with editing(get_project(request, project_id), signed_in(request)) as draft:
+        draft.replace_sketch(draft.sketch)
     return redirect("draft-tab", project_id, "file")

@@ -36,6 +36,7 @@ def tab_page(
     selection = selections.find(sketch, request.GET) or next(iter(usual), selections.site(sketch))
 
     summary = plan.summary if plan else None
+    findings = summary.findings if summary else ()
     context: dict[str, Any] = {
         "workspace": workspace,
         "summary": summary,
@@ -48,6 +49,8 @@ def tab_page(
         "pool_roles": POOL_KINDS,
         "network_roles": NETWORK_KINDS,
         "key_figures": key_figures(summary, workspace.version.summary),
+        "pressing": [each for each in findings if each.severity != "note"],
+        "notes": [each for each in findings if each.severity == "note"],
         "problems": _located_problems(workspace),
         **{name: selections.listed(sketch, name) for name in ("pools", "networks", "workloads")},
         **_inspector(workspace, selection),
@@ -64,8 +67,9 @@ def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
     things = selections.everything(workspace.sketch)
     located = []
     for problem in workspace.problems:
-        path, _, key = problem.field.rpartition(".")
+        path, _, key = problem.field.partition(".")
         thing = next((each for each in things if each.path == path), None)
+        key = key if thing else problem.field
         located.append({"thing": thing, "key": key, "message": problem.message})
     return located
 
@@ -75,7 +79,7 @@ def _inspector(workspace: Workspace, selection: Selection) -> dict[str, Any]:
     fields = filled_fields(selection, workspace.sketch, workspace.problems, catalog)
     context: dict[str, Any] = {
         "fields": fields,
-        "has_folded_error": any(field.folded and field.error for field in fields),
+        "open_folds": {field.fold for field in fields if field.error},
     }
     if selection.section == "pools":
         context["platform"] = catalog.platforms.get(selection.entry.get("platform", ""))
