@@ -1,0 +1,68 @@
+"""The manual's examples run, and its tables keep up with the code."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from planner import build_plan
+from planner.design import model
+from planner.design.files import load_design
+from planner.exports import FILES
+from studio.cli import main
+from tests.designs import backend_plan
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def examples(language):
+    return [
+        code
+        for text in PAGES.values()
+        for code in re.findall(f"```{language}\n(.*?)```", text, re.S)
+    ]
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "planner/design/starters", tmp_path / "planner/design/starters")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("text", examples("yaml"), ids=lambda text: text.splitlines()[1])
+def test_a_design_in_the_manual_can_be_built(text):
+    assert build_plan(load_design(text.encode())).summary.is_buildable
+
+
+def test_the_readmes_commands_succeed(checkout):
+    commands = re.findall(r"^\.venv/bin/railwright (.*)", PAGES["README.md"], re.M)
+    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+
+
+def test_the_python_example_runs(checkout):
+    [code] = examples("python")
+    exec(code, {})
+    assert Path("build/plan/bom.xlsx").exists()
+
+
+@pytest.mark.parametrize(
+    "record", [model.Design, model.Site, model.Pool, model.Network, model.Workload]
+)
+def test_every_key_is_documented(record):
+    page = PAGES["design-file.md"]
+    assert [
+        key for key in record.model_fields if f"`{key}`" not in page and f"\n{key}:" not in page
+    ] == []
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name.endswith(".csv")])
+def test_every_column_is_documented(name):
+    row = next(
+        line for line in PAGES["interfaces.md"].splitlines() if line.startswith(f"| `{name}`")
+    )
+    columns = FILES[name](backend_plan(1)).decode().splitlines()[0].split(",")
+    unprefixed = {re.sub(r"^(old_|[az]_)", "", each) for each in columns if f"`{each}`" not in row}
+    assert [each for each in unprefixed if f"`{each}`" not in row] == []
