@@ -58,6 +58,9 @@ class Catalog(Frozen):
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     def replacing(self, **sections: Any) -> "Catalog":
         # `model_copy` would carry over the cached digest and parts.
         return Catalog(**{name: getattr(self, name) for name in Catalog.model_fields} | sections)

@@ -18,7 +18,7 @@ def media_with(
     fixed: Sequence[str], a: Socket, z: Socket, protocol: Protocol, catalog: Catalog
 ) -> list[Medium]:
     """A part that is of no use between these cages binds nothing: it is for another pool."""
-    media = media_between(a, z, protocol, catalog, asked_for=fixed)
+    media = media_between(a, z, protocol, catalog, asked_for=tuple(fixed))
     binding = {part for part in fixed if any(part in _ids(medium) for medium in media)}
     return [medium for medium in media if binding <= _ids(medium)]
 
@@ -30,9 +30,11 @@ def fixed_parts_fault(
     catalog: Catalog,
 ) -> str | None:
     """Why the parts cannot cable these pairs of cages, if they cannot."""
+    if not fixed:
+        return None
     by_pair = [media_with(fixed, a, z, protocol, catalog) for a, z in ends]
     used = {part for media in by_pair for medium in media for part in _ids(medium)}
-    if not fixed or (all(by_pair) and used >= set(fixed)):
+    if all(by_pair) and used >= set(fixed):
         return None
     parts = [catalog.parts[part] for part in fixed]
     modules = [part for part in parts if isinstance(part, Module)]

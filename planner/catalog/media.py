@@ -1,8 +1,9 @@
 """Which cables and modules can join two cages, whatever the distance."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from planner.catalog.catalog import Catalog
@@ -59,9 +60,10 @@ class Medium:
         return min(budgets, default=0) or None
 
 
+@lru_cache(maxsize=512)
 def media_between(
-    a: Socket, z: Socket, protocol: Protocol, catalog: Catalog, asked_for: Collection[str] = ()
-) -> list[Medium]:
+    a: Socket, z: Socket, protocol: Protocol, catalog: Catalog, asked_for: tuple[str, ...] = ()
+) -> tuple[Medium, ...]:
     """`asked_for` admits linear modules, which are otherwise left out."""
 
     def fitting(socket: Socket) -> list[Module]:
@@ -69,12 +71,12 @@ def media_between(
         return [module for module in usable if module_fits(module, socket, protocol)]
 
     if a.is_handoff:
-        return list(_handoffs(fitting(z), z, catalog))
+        return tuple(_handoffs(fitting(z), z, catalog))
     media = list(_assemblies(a, z, protocol, catalog))
     for a_module, z_module in product(fitting(a), fitting(z)):
         if not light_fault(a_module, z_module):
             media += _optics(a_module, z_module, a, z, catalog)
-    return media
+    return tuple(media)
 
 
 def _assemblies(a: Socket, z: Socket, protocol: Protocol, catalog: Catalog) -> Iterator[Medium]:

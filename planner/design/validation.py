@@ -37,7 +37,7 @@ def parse_design(document: object) -> Design:
     if not isinstance(document, dict):
         raise refusal("", "A design is a set of keys: format, name, pools and networks.")
     # First, because a newer format's keys would otherwise be reported as misspellings.
-    if str(document.get("format", FORMAT)) != str(FORMAT):
+    if str(document.get("format", FORMAT)).removesuffix(".0") != str(FORMAT):
         raise refusal("format", f"This release of Railwright reads format {FORMAT} only.")
     design = validate(Design, document)
     if problems := list(_reference_problems(design)):
@@ -72,6 +72,8 @@ def _problem(model: type[BaseModel], error: ErrorDetails) -> Problem:
     if error["type"] == "extra_forbidden":
         keys = _model_at(model, place[:-1]).model_fields
         return Problem(field, f"Unknown key. {suggestion(str(place[-1]), keys)}")
+    if error["input"] is None:
+        return Problem(field, "Has no value. Give it one, or remove the key if it is optional.")
     if template := _MESSAGES.get(error["type"]):
         given = str(error["input"])[:60]
         return Problem(field, template.format(given=given, **error.get("ctx", {})))

@@ -19,7 +19,13 @@ from planner.fabric.attachment import Attachment, attach
 from planner.fabric.seating import seat
 from planner.fabric.shape import Fabric, Members, Outside
 from planner.fabric.sizing import size_fabric
-from planner.fabric.switches import Switches, border_socket, choose_switches, downlink_socket
+from planner.fabric.switches import (
+    Switches,
+    aggregators,
+    border_socket,
+    choose_switches,
+    downlink_socket,
+)
 
 ROLE_DEFAULTS: dict[NetworkRole, tuple[Topology, float]] = {
     "backend": ("rail-optimized", 1),
@@ -147,17 +153,29 @@ def size_management(
             raise refusal("topology", "A BMC has one port, so management networks are top-of-rack.")
         if resolved.planes > 1:
             raise refusal("planes", "A BMC has one port, so management networks have one plane.")
-        switches, attachments, sockets = _connect(resolved, design, catalog)
-        modes = {socket.mode for socket in sockets.values()}
-        if modes != {Mode(1)}:
-            raise refusal("switch", "Management ports are 1G, one to a socket. Use such a switch.")
-        ports = equipment_ports + sum(each.nodes * each.links for each in attachments.values())
-        # Each port is a member of its own, so that leaves can be filled in floor order.
-        members = [Members(ports, 1, 1, Mode(1), noun="port")]
-        fabric = size_fabric(members, switches.hardware, resolved)
-        is_pinned = resolved.min_spines or resolved.spines or resolved.leaf_uplinks
-        if fabric.upper.spines and not is_pinned:
-            # Losing one aggregation switch must not cut off every BMC.
-            resolved = resolved.model_copy(update={"min_spines": 2})
-            fabric = size_fabric(members, switches.hardware, resolved)
-    return SizedNetwork(resolved, switches, attachments, sockets, fabric)
+        uplink_gbps = _connect(resolved, design, catalog)[0].leaf_uplink.mode.gbps
+        try:
+            return _size_by_ports(resolved, equipment_ports, design, catalog)
+        except DesignError:
+            larger = aggregators(uplink_gbps, catalog)[1:]
+            if network.spine_switch or not larger:
+                raise
+        resolved = resolved.model_copy(update={"spine_switch": larger[-1].id})
+        return _size_by_ports(resolved, equipment_ports, design, catalog)
+
+
+def _size_by_ports(
+    network: Network, equipment_ports: int, design: Design, catalog: Catalog
+) -> SizedNetwork:
+    switches, attachments, sockets = _connect(network, design, catalog)
+    if {socket.mode for socket in sockets.values()} != {Mode(1)}:
+        raise refusal("switch", "Management ports are 1G, one to a socket. Use such a switch.")
+    ports = equipment_ports + sum(each.nodes * each.links for each in attachments.values())
+    # Each port is a member of its own, so that leaves can be filled in floor order.
+    members = [Members(ports, 1, 1, Mode(1), noun="port")]
+    fabric = size_fabric(members, switches.hardware, network)
+    if fabric.upper.spines and not (network.min_spines or network.spines or network.leaf_uplinks):
+        # Losing one aggregation switch must not cut off every BMC.
+        network = network.model_copy(update={"min_spines": 2})
+        fabric = size_fabric(members, switches.hardware, network)
+    return SizedNetwork(network, switches, attachments, sockets, fabric)

@@ -121,9 +121,14 @@ def _spine_for(network: Network, leaf: Switch, gbps: int, catalog: Catalog) -> S
         return spine
     if leaf.use != "management":
         return leaf
-    aggregators = (
+    return next(iter(aggregators(gbps, catalog)), leaf)
+
+
+def aggregators(gbps: int, catalog: Catalog) -> list[Switch]:
+    """The switches that can gather management leaves at this speed, the smallest first."""
+    suitable = (
         switch
         for switch in catalog.switches.values()
         if switch.use == "aggregation" and switch_sockets(switch, switch.ports, gbps, catalog)
     )
-    return next(aggregators, leaf)
+    return sorted(suitable, key=lambda switch: switch.ports.cages)

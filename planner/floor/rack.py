@@ -88,4 +88,4 @@ class OpenRack:
 
 
 def _fabric_cages(switch: Switch) -> int:
-    return switch.ports.cages if switch.use == "fabric" else 0
+    return 0 if switch.use == "management" else switch.ports.cages

@@ -17,6 +17,7 @@ from planner.price_import.sheets import Cell, Sheet, read_sheet
 
 _MAX_PROBLEMS = 20
 _NO_PRICE = ("", "no price")
+_SUMS = ("total", "subtotal", "grand total", "sum")
 _MAX_PRICE = 10**12
 
 _Key = tuple[str, float | None]
@@ -84,7 +85,8 @@ def _one_currency(sheet: Sheet, given: str | None) -> str:
 
 
 def _has_price(row: dict[str, Cell]) -> bool:
-    return row["price"].text.lower() not in _NO_PRICE
+    is_a_sum = row["part"].text.lower().rstrip(":") in _SUMS
+    return not is_a_sum and row["price"].text.lower() not in _NO_PRICE
 
 
 class _Reader:

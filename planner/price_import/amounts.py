@@ -15,6 +15,7 @@ _FORMS = {
     )
     for mark, other in (".,", ",.")
 }
+_EXPONENT_FORM = re.compile(r"\d([.,]\d+)?[Ee][+-]?\d{1,2}")
 _OTHER_CAPITALS = ("VAT", "NET", "PER", "TAX", "SKU")
 
 
@@ -33,6 +34,8 @@ def currency_in(text: str) -> str | None:
 
 def _readings(text: str) -> dict[str, Decimal]:
     """The number under each decimal mark that could have written it."""
+    if _EXPONENT_FORM.fullmatch(text):
+        return dict.fromkeys(_FORMS, Decimal(text.replace(",", ".")))
     bare = _SPACING.sub("", _UNITS.sub("", text))
     return {
         mark: Decimal(re.sub(rf"[^\d{mark}]", "", bare).replace(",", "."))

@@ -4,6 +4,7 @@ Exit status: 0 done; 1 done, with findings of severity `error`; 2 bad input.
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -18,6 +19,9 @@ def main(words: Sequence[str] | None = None) -> int:
     if words[:1] == ["manage"]:
         return site.manage(words[1:])
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Findings quote names, which the terminal's encoding may not cover.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="railwright", description="Design the networks of GPU clusters."
     )

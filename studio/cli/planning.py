@@ -93,7 +93,7 @@ def _plan(options: argparse.Namespace) -> int:
     write_plan(plan, options.out)
     summary = plan.summary
     if options.json:
-        print(summary.model_dump_json(indent=2))
+        print(summary.model_dump_json(indent=2, ensure_ascii=True))
     else:
         at_least = "at least " if summary.unknown_devices else ""
         print(

@@ -50,3 +50,11 @@ def test_an_impossible_brief_names_the_answer_to_change(answers, field):
     with pytest.raises(DesignError) as refused:
         from_brief(**answers)
     assert refused.value.problems[0].field == field
+
+
+def test_a_brief_for_131072_gpus_can_be_built_with_a_larger_aggregation_switch():
+    plan = build_plan(
+        from_brief(gpus="131,072", platform="dgx-b200", protocol="ethernet", rack_power_kw=62)
+    )
+    assert (plan.summary.gpus, plan.summary.is_buildable) == (131_072, True)
+    assert plan.summary.networks["management"].spine_switch == "gen-agg-100g-chassis"

@@ -43,8 +43,16 @@ def workbook(*sheets):
         "Quote 17, March\n\nPrice\tNote\tPart\tLength\n\n28 500,5\t1/2\t qm9700 \n"
         "\t\t\n61\t\tMFP7E10-Nxxx\t10 m",
         'Part,Length (m),Unit price (USD)\nqm9700,,"$28,500.50"\nsn5600,,\nnv-mm-mpo12,10,$61\n',
+        "part,length_m,unit_price\nqm9700,,2.85005E+04\nnv-mm-mpo12,10,61\nTotal,,28561.5\n",
     ],
-    ids=["plain", "bom-semicolons-trailing", "german", "title-tabs-gaps", "dollars"],
+    ids=[
+        "plain",
+        "bom-semicolons-trailing",
+        "german",
+        "title-tabs-gaps",
+        "dollars",
+        "exponent-total",
+    ],
 )
 def test_a_list_as_spreadsheets_save_it_gives_the_same_prices(text):
     prices = read(text)

@@ -27,6 +27,8 @@
   price: {each_usd: 7000, basis: *estimate}
 - parts: [gen-agg-100g]
   price: {each_usd: 9000, basis: *estimate}
+- parts: [gen-agg-25g-chassis, gen-agg-100g-chassis]
+  price: {each_usd: 90000, basis: *estimate}
 - parts: [gen-rack-48u]
   price: {each_usd: 2500, basis: *estimate}
 - parts: [gen-pdu]

@@ -452,3 +452,29 @@
   port_name: Ethernet{cage}
   breakout_name: Ethernet{cage}
   estimated: [all]
+
+- id: gen-agg-25g-chassis
+  name: Aggregation chassis, 256 x 25G (generic)
+  protocol: ethernet
+  use: aggregation
+  ports: {cages: 256, cage: SFP28, lane_gbps: 25, modes: [[1, 25]]}
+  base_w: 1200
+  max_w: 2500
+  height_u: 8
+  weight_kg: 120
+  port_name: Ethernet{cage}
+  breakout_name: Ethernet{cage}
+  estimated: [all]
+
+- id: gen-agg-100g-chassis
+  name: Aggregation chassis, 256 x 100G (generic)
+  protocol: ethernet
+  use: aggregation
+  ports: {cages: 256, cage: QSFP28, lane_gbps: 25, modes: [[1, 100]]}
+  base_w: 2200
+  max_w: 5000
+  height_u: 8
+  weight_kg: 120
+  port_name: Ethernet{cage}
+  breakout_name: Ethernet{cage}
+  estimated: [all]
