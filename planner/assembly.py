@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from planner.baseline import Baseline
 from planner.catalog.catalog import Catalog
@@ -17,7 +16,7 @@ from planner.fabric.networks import SizedNetwork, size_management
 from planner.fabric.uplinks import wire_switches
 from planner.floor import placing
 from planner.floor.line import RackLine
-from planner.floor.rows import Floor
+from planner.floor.rows import give_spots
 
 Wired = list[tuple[SizedNetwork, list[LinkSet]]]
 
@@ -80,7 +79,10 @@ def _wire_and_place(
     above = wire_switches(sized, devices, baseline)
     placing.place_switches(line, devices, sized, [*below, *above])
     if sized.network.structured == "cross-connect":
-        above = [placing.with_cross_connects(line, links) for links in above]
+        for index, links in enumerate(above):
+            names = devices.table["name"].gather(links.a.device)
+            trunks = baseline.links_from(names, links.a.port_names)["trunk_id"]
+            above[index] = placing.with_cross_connects(line, links, trunks)
     return [*below, *above]
 
 
@@ -88,22 +90,25 @@ def _with_management(
     start: Assembled, design: Design, catalog: Catalog, baseline: Baseline
 ) -> Assembled:
     line, wired = start.line, list(start.wired)
+    give_spots(line)
     devices = placing.with_pdus(line, start.devices)
+    halls = line.halls()
     # The first management network reaches what belongs to no pool.
     shared = np.flatnonzero(devices.table["role"].is_in([*SWITCH_ROLES, "pdu"]).to_numpy())
     pending: list[tuple[SizedNetwork, list[Ends]]] = []
     for network in _management_networks(design):
-        equipment = _rack_gear(network, devices, design, catalog)
+        ends = access.bmc_ports(size_management(network, design, catalog), devices)
+        ends += _rack_gear(network, devices, design, catalog)
         if not pending and len(shared):
-            equipment.append(access.every_port(management_bank(1, catalog), shared))
-        ports = sum(len(ends.device) for ends in equipment)
-        sized = size_management(network, ports, design, catalog)
+            ends.append(access.every_port(management_bank(1, catalog), shared))
+        _, ports = np.unique(np.concatenate([halls[e.device] for e in ends]), return_counts=True)
+        sized = size_management(network, design, catalog, ports_by_hall=ports.tolist())
         devices = with_switches(devices, sized)
-        pending.append((sized, equipment))
+        pending.append((sized, ends))
 
     placing.restore_installed(line, devices, catalog)
-    for sized, equipment in pending:
-        below = access.wire_management(sized, devices, equipment, line.floor_order(), baseline)
+    for sized, ends in pending:
+        below = access.wire_management(sized, devices, ends, line.floor_order(), halls, baseline)
         wired.append((sized, _wire_and_place(sized, below, devices, line, baseline)))
     return Assembled(devices, line, wired)
 
@@ -115,12 +120,3 @@ def _rack_gear(network: Network, devices: Devices, design: Design, catalog: Cata
         if len(rows := devices.rows(pool.id, "rack-gear"))
         for platform in [catalog.platforms[pool.platform]]
     ]
-
-
-def placed_devices(devices: Devices, floor: Floor) -> pl.DataFrame:
-    """The device table with racks and units, and with PDUs named after their racks."""
-    rack_name = pl.lit(floor.racks["name"].str.to_lowercase()).gather(pl.col("rack"))
-    pdu_name = pl.format("pdu-{}-{}", rack_name, pl.col("name").str.split("-").list.last())
-    return devices.table.with_columns(rack=floor.rack_of, u=floor.u_of).with_columns(
-        name=pl.when(pl.col("role") == "pdu").then(pdu_name).otherwise("name")
-    )

@@ -39,7 +39,8 @@ class _Summary(BaseModel):
 
 _COLUMNS = {
     "devices": pl.Schema(
-        {"name": pl.String, "role": pl.String, "part": pl.String, "rack": pl.String, "u": pl.Int64}
+        {"name": pl.String, "role": pl.String, "part": pl.String, "rack": pl.String}
+        | {"u": pl.Int64, "height_u": pl.Int64}
     ),
     "racks": pl.Schema(
         {"name": pl.String, "part": pl.String, "holds": pl.String}
@@ -47,6 +48,7 @@ _COLUMNS = {
     ),
     "links": pl.Schema(
         {"cable_id": pl.String, "cable_part": pl.String, "gbps": pl.Int64, "length_m": pl.Float64}
+        | {"trunk_id": pl.String}
         | {f"{end}_{key}": pl.String for end in "az" for key in ("device", "port", "module")}
     ),
 }

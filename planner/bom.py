@@ -12,7 +12,7 @@ from pydantic import PlainSerializer
 from planner.cabling.tables import Cabling
 from planner.catalog import parts
 from planner.catalog.catalog import Catalog
-from planner.design.model import Design
+from planner.design.model import Design, Site
 from planner.design.prices import Prices
 from planner.facility.halls import Hall
 from planner.frozen import Frozen
@@ -100,7 +100,7 @@ def bill_of_materials(
             BomLine(
                 category=category,
                 part=part_id,
-                description=part.name,
+                description=_description(part, design.site),
                 part_number=part.part_number,
                 length_m=length_m,
                 installed=installed,
@@ -115,6 +115,13 @@ def bill_of_materials(
             BomLine(category="unresolved", part="", description=description, installed=unresolved)
         )
     return tuple(sorted(lines, key=lambda x: (_ORDER.index(x.category), x.part, x.length_m or 0)))
+
+
+def _description(part: parts.Part, site: Site) -> str:
+    if isinstance(part, parts.Pdu):
+        phases = "three" if site.three_phase else "single"
+        return f"{part.name}, {site.circuit_volts:g} V, {site.circuit_amps:g} A, {phases}-phase"
+    return part.name
 
 
 def _category(part: parts.Part) -> str:

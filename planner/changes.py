@@ -8,7 +8,7 @@ from planner.summary import Growth
 ACTIONS = ("move", "replace", "remove", "add")
 
 _KEY = ("a_device", "a_port")
-_PARTS = ("cable_part", "length_m", "a_module", "z_module")
+_PARTS = ("cable_part", "length_m", "a_module", "z_module", "trunk_id")
 _DETAILS = ("cable_id", "z_device", "z_port", *_PARTS)
 
 

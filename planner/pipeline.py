@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from planner import views
-from planner.assembly import assemble, placed_devices
+from planner.assembly import assemble
 from planner.baseline import Baseline, Layout, Reserve
 from planner.bom import bill_of_materials
 from planner.cabling.panels import list_panels
@@ -21,7 +21,8 @@ from planner.fabric.networks import SizedNetwork, size_networks
 from planner.fabric.seating import keeping_seats
 from planner.facility.halls import list_halls
 from planner.facility.power import load_devices, load_racks
-from planner.floor.rows import Floor, lay_out
+from planner.floor.line import RackLine
+from planner.floor.rows import lay_out
 from planner.plan import Plan
 from planner.reserve import Build, needed_today
 from planner.summary import summarize
@@ -43,14 +44,14 @@ def build_plan(
 
     assembled = assemble(full_build, sized, catalog, baseline)
     networks = [network for network, _ in assembled.wired]
-    floor = lay_out(assembled.line, baseline.layout)
-    devices = placed_devices(assembled.devices, floor)
+    floor = lay_out(assembled.line)
+    devices = assembled.devices.table.with_columns(rack=floor.rack_of, u=floor.u_of)
 
     cabling = cable(assembled.wired, devices["name"], floor, design, catalog, baseline)
     today = needed_today(Build(devices, floor.racks, cabling), design)
 
     plan = _loaded_and_billed(
-        today, design, catalog, networks, _layout(full_build, networks, floor)
+        today, design, catalog, networks, _layout(full_build, networks, assembled.line)
     )
     if baseline.layout:
         changes, growth = list_changes(as_baseline(plan), baseline)
@@ -102,10 +103,10 @@ def _loaded_and_billed(
     )
 
 
-def _layout(design: Design, networks: Sequence[SizedNetwork], floor: Floor) -> Layout:
+def _layout(design: Design, networks: Sequence[SizedNetwork], line: RackLine) -> Layout:
     return Layout(
-        racks_per_row=floor.racks_per_row,
-        top_rows=floor.top_rows,
+        racks_per_row=line.racks_per_row,
+        top_rows=line.top_rows,
         pools={p.id: Reserve(platform=p.platform, count=p.planned_count) for p in design.pools},
         seating={sized.network.id: sized.seating for sized in networks},
     )

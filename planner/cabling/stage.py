@@ -47,7 +47,7 @@ def cable(
             tables["segments"] += [each.with_columns(cable_row) for each in rows.segments()]
             cages_so_far += tables["cages"][-1].height
             cables_so_far += tables["cables"][-1].height
-    return with_trunks(Cabling.of(tables), floor.racks["name"], design, catalog)
+    return with_trunks(Cabling.of(tables), floor.racks["name"], design, catalog, baseline)
 
 
 def _sharers(link_sets: Sequence[LinkSet]) -> Iterable[list[LinkSet]]:

@@ -1,9 +1,12 @@
 """Gathering the links between two racks into trunks."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 
 import polars as pl
 
+from planner.baseline import Baseline
 from planner.cabling.tables import Cabling
 from planner.catalog.catalog import Catalog
 from planner.design.model import Design
@@ -18,34 +21,20 @@ def of_plant(figure: str, catalog: Catalog) -> pl.Expr:
 
 
 def with_trunks(
-    cabling: Cabling, rack_names: pl.Series, design: Design, catalog: Catalog
+    cabling: Cabling, rack_names: pl.Series, design: Design, catalog: Catalog, baseline: Baseline
 ) -> Cabling:
     """Names each segment's trunk, and adds trunks and their cassettes to the pieces."""
     if cabling.segments.is_empty():
         return cabling
-    pair = ("network", "from_rack", "to_rack")
-    segments = cabling.segments.with_columns(
-        network=cabling.cables["network"].gather(cabling.segments["cable"]),
-        passage=pl.int_range(pl.len()),
-    )
-    # Links of two cords go first, so that no such pair is parted between two trunks.
-    segments = segments.sort("cords", descending=True, maintain_order=True).with_columns(
-        place=(pl.col("cords").cum_sum() - pl.col("cords")).over(*pair, "plant")
-    )
-    segments = segments.with_columns(trunk=pl.col("place") // of_plant("cords_per_trunk", catalog))
-
     prefixes = {network.name: prefix(network.id) for network in design.networks}
-    trunks = segments.select(*pair, "plant", "trunk").unique().sort(pl.all())
-    trunks = trunks.with_columns(
-        trunk_id=pl.format(
-            "{}:{}-{}.{}",
-            pl.col("network").replace_strict(prefixes),
-            pl.lit(rack_names).gather(pl.col("from_rack")),
-            pl.lit(rack_names).gather(pl.col("to_rack")),
-            pl.int_range(1, pl.len() + 1).over(pair),
-        )
+    owners = cabling.cables.select("network", cable_id="id")[cabling.segments["cable"]]
+    installed = baseline.links.select("cable_id", installed="trunk_id").unique("cable_id")
+    segments = cabling.segments.hstack(owners).join(
+        installed, on="cable_id", how="left", maintain_order="left"
     )
-    segments = segments.drop("trunk_id").join(trunks, on=[*pair, "plant", "trunk"]).sort("passage")
+    racks = (pl.lit(rack_names).gather(pl.col(end)) for end in ("from_rack", "to_rack"))
+    route = pl.format("{}:{}-{}.", pl.col("network").replace_strict(prefixes), *racks)
+    segments = _fill_trunks(segments.with_columns(route=route), catalog)
 
     by_cable = segments.group_by("cable").agg(trunks=pl.col("trunk_id").str.join("+"))
     cables = cabling.cables.with_columns(cable=pl.int_range(pl.len()))
@@ -56,6 +45,38 @@ def with_trunks(
         cables=cables.with_columns(trunk_id=both.replace("", None)).select(cabling.cables.columns),
         pieces=pl.concat([cabling.pieces, *_pieces(segments, catalog)], how="diagonal_relaxed"),
         segments=segments.select(cabling.segments.columns),
+    )
+
+
+def _fill_trunks(segments: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
+    """Adds each segment's trunk and its place there. One that is installed keeps its trunk."""
+    rows = segments.select("route", "plant", "cords", "installed").rows()
+    # By route and number: the trunk's system, and the cords in it.
+    plant_of: dict[tuple[str, int], str] = {}
+    used: Counter[tuple[str, int]] = Counter()
+    numbers, places = [0] * len(rows), [0] * len(rows)
+
+    def take(index: int, number: int) -> bool:
+        route, plant, cords, _ = rows[index]
+        is_same_kind = plant_of.setdefault((route, number), plant) == plant
+        if not is_same_kind or used[route, number] + cords > max(capacity[plant], cords):
+            return False
+        numbers[index], places[index] = number, used[route, number]
+        used[route, number] += cords
+        return True
+
+    capacity = {key: plant.cords_per_trunk for key, plant in catalog.plants.items()}
+    for index in segments["installed"].is_not_null().arg_true():
+        route, *_, installed = rows[index]
+        if found := re.search(rf"(?:^|\+){route}(\d+)", installed):
+            take(index, int(found[1]))
+    first_with_room: dict[tuple[str, str], int] = {}
+    for index, (route, plant, *_) in enumerate(rows):
+        number = first_with_room.get((route, plant), 1)
+        while not numbers[index] and not take(index, number):
+            number = first_with_room[route, plant] = number + 1
+    return segments.with_columns(
+        trunk_id=pl.format("{}{}", "route", pl.Series(numbers)), place=pl.Series(places)
     )
 
 

@@ -161,12 +161,12 @@ def _fanouts(module: Module, links: Fraction, catalog: Catalog) -> list[tuple[Fa
 
 
 def _handoffs(modules: list[Module], z: Socket, catalog: Catalog) -> Iterator[Medium]:
-    """The far end is unknown, so only the modules that reach furthest are offered."""
+    """The distance is unknown, so both ends get one of the modules that reach furthest."""
     furthest_m = max((module.reach_m for module in modules), default=0)
     for module in modules:
         share = Fraction(z.mode.links, module.connectors)
         if module.reach_m == furthest_m:
             for cord in _cords(module.fibre, module.connector, module.connector, 1, catalog):
                 yield Medium(
-                    cord, None, module, share.numerator, share.numerator, share.denominator
+                    cord, module, module, share.numerator, share.numerator, share.denominator
                 )

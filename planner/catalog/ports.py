@@ -35,7 +35,7 @@ class Socket:
     lanes: int
     lane_gbps: int
     mode: Mode
-    # A panel at which a link passes to someone else's fibre. It takes a cord and no module.
+    # A panel that stands for someone else's router, whose cage is unknown.
     is_handoff: bool = False
 
     @property

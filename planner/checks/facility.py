@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import polars as pl
@@ -54,14 +55,32 @@ def racks_over_height_or_weight(plan: Plan) -> Iterator[Finding]:
             )
 
 
-def halls_over_power(plan: Plan) -> Iterator[Finding]:
-    limit_kw = plan.design.site.hall_power_kw or math.inf
-    for hall in [each for each in plan.summary.halls if each.max_kw > limit_kw][:1]:
+def halls_over_their_limits(plan: Plan) -> Iterator[Finding]:
+    site = plan.design.site
+    limits = (("max_kw", site.hall_power_kw, "kW"), ("racks", site.hall_racks, "racks"))
+    for figure, limit, unit in limits:
+        hall = max(plan.summary.halls, key=attrgetter(figure))
+        if limit and getattr(hall, figure) > limit:
+            yield finding(
+                "warning",
+                "hall-over-limit",
+                f"Hall {hall.hall} has {getattr(hall, figure):,g} {unit}, over its {limit:,g}.",
+                "Raise the limit, or lower rack power. Installed racks are never moved.",
+            )
+
+
+def nodes_away_from_their_leaves(plan: Plan) -> Iterator[Finding]:
+    if len(plan.summary.halls) == 1:
+        return
+    hall = plan.racks["hall"].gather(plan.devices["rack"])
+    links = plan.links.filter(tier="access")
+    crossing = links.filter(hall.gather(links["a_device"]) != hall.gather(links["z_device"]))
+    for network, count in sorted(crossing["network"].value_counts().rows()):
         yield finding(
             "warning",
-            "hall-over-power",
-            f"Hall {hall.hall} draws {hall.max_kw:,.0f} kW, and its limit is {limit_kw:,g} kW.",
-            "Raise the limit, or lower rack power. Installed racks are never moved.",
+            "leaf-in-another-hall",
+            f"In '{network}', the leaf is in another hall for {counted(count, 'link')} of devices.",
+            "Set the racks of a hall so that it ends with a unit, or accept the longer links.",
         )
 
 

@@ -99,7 +99,9 @@ def single_homed_nodes(plan: Plan) -> Iterator[Finding]:
                 "warning",
                 "single-homed",
                 f"Each node has all its '{name}' links on one leaf, and is cut off if that fails.",
-                "Use dual-homed or switch-pair.",
+                "Use dual-homed or switch-pair."
+                if all(each.links_per_node > 1 for each in network.pools)
+                else "It has one port here. Let the frontend carry storage too, to give it two.",
             )
 
 
@@ -138,3 +140,21 @@ def no_fabric_manager(plan: Plan) -> Iterator[Finding]:
                 fix += " Every leaf is full, so they take the place of one node, or another unit."
             cause = f"'{network.name}' is InfiniBand and has no fabric manager."
             yield finding("warning", "no-fabric-manager", cause, fix)
+
+
+def unused_settings(plan: Plan) -> Iterator[Finding]:
+    least_tiers = {
+        **dict.fromkeys(("core_parts", "leaves_per_group", "spine_oversubscription"), 3),
+        **dict.fromkeys(("spine_switch", "spine_downlinks"), 2),
+    }
+    for network in plan.design.networks:
+        tiers = plan.summary.networks[network.name].tiers
+        if keys := [
+            key for key, least in least_tiers.items() if getattr(network, key) and tiers < least
+        ]:
+            yield finding(
+                "note",
+                "unused-setting",
+                f"With {counted(tiers, 'tier')}, '{network.name}' does not use {', '.join(keys)}.",
+                "Pin more tiers, or leave it for when the network grows.",
+            )

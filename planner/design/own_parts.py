@@ -50,6 +50,8 @@ def _make(own: OwnPart, sections: _Sections) -> tuple[str, Part]:
         figures = model.model_dump()
         if own.like:
             figures |= {"name": own.id, "part_number": None, "vendor": None}
+        else:
+            figures["name"] = f"{model.name[:250]}, as changed in this design"
     elif own.section in sections:
         section, figures = own.section, {"name": own.id}
     else:

@@ -73,6 +73,7 @@ CHANGES = (
             ("cable_part", "cable part", 24),
             ("length_m", "length (m)", 10),
             ("z_module", "far module", 25),
+            ("trunk_id", "trunk", 26),
         )
     ),
 )

@@ -78,19 +78,20 @@ def every_port(bank: Bank, rows: Ints) -> Ends:
     return Ends(bank, rows[device], port)
 
 
+def bmc_ports(sized: SizedNetwork, devices: Devices) -> list[Ends]:
+    attachments = sized.attachments.items()
+    return [every_port(node_bank(each), devices.rows(key, "node")) for key, each in attachments]
+
+
 def wire_management(
     sized: SizedNetwork,
     devices: Devices,
-    equipment: Sequence[Ends],
+    ends: Sequence[Ends],
     floor_order: Floats,
+    halls: Ints,
     baseline: Baseline,
 ) -> list[LinkSet]:
-    """Fill leaves in floor order, so that each serves neighbouring racks within Cat6's reach."""
-    bmcs = [
-        every_port(node_bank(each), devices.rows(key, "node"))
-        for key, each in sized.attachments.items()
-    ]
-    ends = [*bmcs, *equipment]
+    """Fill leaves in floor order, so that each serves neighbouring racks of one hall."""
     per_leaf = sized.fabric.leaf.fills[0].nodes_per_unit
     leaves = devices.rows(sized.network.id, "leaf")
     bank = _downlink_bank(sized, next(iter(sized.downlink_sockets.values())))
@@ -100,9 +101,16 @@ def wire_management(
     turn = np.concatenate(
         [_installed_turns(e, names, leaves, bank, per_leaf, baseline) for e in ends]
     )
-    along_floor = np.argsort(np.concatenate([floor_order[e.device] for e in ends]), kind="stable")
-    waiting = along_floor[turn[along_floor] < 0]
-    turn[waiting] = np.setdiff1d(np.arange(len(leaves) * per_leaf), turn)[: len(waiting)]
+    device = np.concatenate([each.device for each in ends])
+    along_floor = np.argsort(floor_order[device], kind="stable")
+    for hall in np.unique(halls[device]):
+        in_hall = halls[device] == hall
+        free = np.setdiff1d(np.arange(len(leaves) * per_leaf), turn)
+        # This hall's own leaves first, then unused ones, and another hall's only as a last resort.
+        is_own = np.isin(free // per_leaf, turn[in_hall] // per_leaf)
+        is_taken = np.isin(free // per_leaf, turn // per_leaf)
+        waiting = along_floor[(in_hall & (turn < 0))[along_floor]]
+        turn[waiting] = free[np.lexsort((is_taken, ~is_own))][: len(waiting)]
 
     turns = np.split(turn, np.cumsum([len(each.device) for each in ends])[:-1])
     return [

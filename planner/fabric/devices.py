@@ -1,5 +1,6 @@
 """The table of devices. A device's row number is its identity within a plan."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -75,7 +76,9 @@ def with_nodes(devices: Devices, pool: Pool, platform: Platform) -> Devices:
         unit=np.repeat(np.arange(units), platform.nodes),
         height_u=1 if platform.is_whole_rack else platform.height_u,
         max_kw=per_node(platform.max_kw),
-        typical_kw=per_node(platform.typical_kw or platform.max_kw),
+        typical_kw=per_node(
+            platform.max_kw and min(platform.typical_kw or math.inf, platform.max_kw)
+        ),
         liquid_fraction=platform.liquid_fraction,
     )
     if not (platform.is_whole_rack and platform.rack_management_ports):

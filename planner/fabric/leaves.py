@@ -143,6 +143,8 @@ def _fill(
         nodes_per_unit = _Leaf(room).free_ports(mode) // run * run * width // links
         if not nodes_per_unit:
             return None
+        if leaf.links and not each.shares_leaves:
+            unit, leaf = unit + 1, _Leaf(room)
         leaf.change_mode(mode, each.links_per_cord)
         fitting = min(each.nodes, leaf.free_ports(mode) // run * run * width // links)
         fills.append(Fill(links, run, unit, leaf.next_port, fitting, nodes_per_unit))

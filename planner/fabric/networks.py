@@ -64,7 +64,7 @@ def size_networks(
     for network in design.networks:
         try:
             if network.role == "management":
-                networks.append(size_management(network, 0, design, catalog))
+                networks.append(size_management(network, design, catalog))
             else:
                 earlier = (seated or {}).get(network.id, ())
                 networks.append(_size_data_network(network, earlier, design, catalog))
@@ -145,8 +145,9 @@ def _size_data_network(
 
 
 def size_management(
-    network: Network, equipment_ports: int, design: Design, catalog: Catalog
+    network: Network, design: Design, catalog: Catalog, ports_by_hall: Sequence[int] = ()
 ) -> SizedNetwork:
+    """Until the ports of each hall are known, it is sized for the nodes alone."""
     with _fields_of(network, design):
         resolved = _with_defaults(network)
         if resolved.topology != "top-of-rack":
@@ -155,24 +156,27 @@ def size_management(
             raise refusal("planes", "A BMC has one port, so management networks have one plane.")
         uplink_gbps = _connect(resolved, design, catalog)[0].leaf_uplink.mode.gbps
         try:
-            return _size_by_ports(resolved, equipment_ports, design, catalog)
+            return _size_by_ports(resolved, ports_by_hall, design, catalog)
         except DesignError:
             larger = aggregators(uplink_gbps, catalog)[1:]
             if network.spine_switch or not larger:
                 raise
         resolved = resolved.model_copy(update={"spine_switch": larger[-1].id})
-        return _size_by_ports(resolved, equipment_ports, design, catalog)
+        return _size_by_ports(resolved, ports_by_hall, design, catalog)
 
 
 def _size_by_ports(
-    network: Network, equipment_ports: int, design: Design, catalog: Catalog
+    network: Network, ports_by_hall: Sequence[int], design: Design, catalog: Catalog
 ) -> SizedNetwork:
     switches, attachments, sockets = _connect(network, design, catalog)
     if {socket.mode for socket in sockets.values()} != {Mode(1)}:
         raise refusal("switch", "Management ports are 1G, one to a socket. Use such a switch.")
-    ports = equipment_ports + sum(each.nodes * each.links for each in attachments.values())
+    bmc_ports = sum(each.nodes * each.links for each in attachments.values())
     # Each port is a member of its own, so that leaves can be filled in floor order.
-    members = [Members(ports, 1, 1, Mode(1), noun="port")]
+    members = [
+        Members(ports, 1, 1, Mode(1), noun="port", shares_leaves=False)
+        for ports in ports_by_hall or [bmc_ports]
+    ]
     fabric = size_fabric(members, switches.hardware, network)
     if fabric.upper.spines and not (network.min_spines or network.spines or network.leaf_uplinks):
         # Losing one aggregation switch must not cut off every BMC.

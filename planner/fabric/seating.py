@@ -27,11 +27,15 @@ def seat(nodes_by_pool: Mapping[str, int], seated: Sequence[Seats]) -> tuple[Sea
 
 
 def keeping_seats(design: Design, layout: Layout | None) -> Design:
-    """The design with each removed node's seat reserved, so that no other node shifts into it."""
+    """The design with each removed node's seat reserved, so that no other node shifts into it.
+
+    A pool that states its own `full_count` gives up the seats beyond it.
+    """
     pools = []
     for pool in design.pools:
         earlier = layout.pools.get(pool.id) if layout else None
-        if earlier and earlier.platform == pool.platform and earlier.count > pool.planned_count:
+        is_same = earlier and earlier.platform == pool.platform
+        if earlier and is_same and earlier.count > pool.count and not pool.full_count:
             pool = pool.model_copy(update={"full_count": earlier.count})
         pools.append(pool)
     return design.model_copy(update={"pools": tuple(pools)})

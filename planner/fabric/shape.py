@@ -17,6 +17,8 @@ class Members:
     # Links that leave the node through one connector, and so must reach one switch.
     links_per_cord: int = 1
     noun: str = "node"
+    # False for the ports of one hall, as Cat6 does not run between halls.
+    shares_leaves: bool = True
 
 
 @dataclass(frozen=True)

@@ -175,6 +175,8 @@ def _describe_units(members: Sequence[Members], tier: LeafTier) -> str:
         holds = f"{' or '.join(f'{size:,}' for size in sizes)} {noun}s, by pool"
     total = counted(sum(each.nodes for each in members), noun)
     if tier.leaves_per_unit == 1:
+        if len(members) > 1 and not members[0].shares_leaves:
+            holds += " of one hall"
         return f"A leaf holds {holds}, so the {total} need {tier.units:,}."
     unit = "A pair of leaves"
     if tier.rails_per_leaf:

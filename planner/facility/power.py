@@ -52,7 +52,7 @@ def load_devices(devices: pl.DataFrame, cages: pl.DataFrame) -> pl.DataFrame:
     plugs = cages.group_by("device").agg(plugs_kw=pl.col("power_w").sum() / 1000)
     joined = devices.with_columns(device=pl.int_range(pl.len()))
     joined = joined.join(plugs, on="device", how="left", maintain_order="left")
-    optics_kw = pl.when(pl.col("role") != "node").then("plugs_kw").fill_null(0)
+    optics_kw = pl.when(~pl.col("role").is_in(["node", "outside"])).then("plugs_kw").fill_null(0)
     typical_kw = (pl.col("typical_kw") + optics_kw).round(9)
     return joined.with_columns(
         typical_kw=typical_kw, max_kw=pl.max_horizontal("max_kw", typical_kw)
@@ -103,22 +103,21 @@ def _with_supply(
     by_rack = devices.with_columns(holds=rides_through).group_by("rack")
     servers_hold = by_rack.agg(pl.col("holds").all(ignore_nulls=False)).sort("rack")["holds"]
 
-    # A whole-rack platform has power shelves, whose circuits are its maker's to specify.
+    # A whole-rack platform has a circuit for each power shelf, spread over the site's feeds.
     is_whole = pl.col("part").is_in(list(platforms))
     shelves = {key: each.power_shelves for key, each in platforms.items()}
-    feed_kw = pl.when(~is_whole).then(pl.col("circuits_per_feed") * circuits.circuit_kw(site))
-    after_loss_kw = feed_kw * (pl.col("feeds") - 1).clip(0)
+    feeds = pl.when(is_whole).then(site.feeds).otherwise("feeds")
+    count = pl.col("part").replace_strict(
+        shelves, default=feeds * pl.col("circuits_per_feed"), return_dtype=pl.Int64
+    )
+    after_loss_kw = (count - (count / feeds.clip(1)).ceil()) * circuits.circuit_kw(site)
     circuits_hold = pl.when(pl.col("unknown_devices") == 0).then(pl.col("max_kw") <= after_loss_kw)
     return racks.with_columns(
-        feeds=pl.when(is_whole).then(site.feeds).otherwise("feeds"),
-        circuits=pl.col("part").replace_strict(
-            shelves, default=pl.col("feeds") * pl.col("circuits_per_feed"), return_dtype=pl.Int64
-        ),
-        supply_kw=(feed_kw * pl.col("feeds")).round(3),
+        feeds=feeds,
+        circuits=count,
+        supply_kw=(count * circuits.circuit_kw(site)).round(3),
         supply_after_loss_kw=after_loss_kw.round(3),
-        survives_feed_loss=pl.when(is_whole)
-        .then(rides_through)
-        .otherwise(circuits_hold & servers_hold),
+        survives_feed_loss=circuits_hold & servers_hold & rides_through,
     ).drop("circuits_per_feed")
 
 

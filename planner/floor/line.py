@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from planner.arrays import Floats
+from planner.arrays import Floats, Ints
 from planner.baseline import Baseline
 from planner.catalog.catalog import Catalog
 from planner.design.model import Site
@@ -28,28 +28,30 @@ class RackLine:
         self._first_order, self._last_order = 0, -1
 
         layout = baseline.layout
-        first_node_spot = layout.top_rows * layout.racks_per_row if layout else 0
+        # The floor's grid: 0 until the first racks get their spots.
+        self.racks_per_row, self.top_rows = (
+            (layout.racks_per_row, layout.top_rows) if layout else (0, 0)
+        )
+        first_node_spot = self.top_rows * self.racks_per_row
         index_of = {
             rack["name"]: self.add(OpenRack(order=rack["spot"] - first_node_spot, **rack))
             for rack in baseline.racks.iter_rows(named=True)
         }
-        self.idle_cross_connects = [
-            i for i, rack in enumerate(self.racks) if rack.holds == "patching"
-        ]
         # Installed switches whose room is taken before they are listed as devices.
         self.held: set[str] = set()
-        # The rack and unit of each installed device, by name and part.
-        self.installed: dict[tuple[str, str | None], tuple[int, int]] = {
-            (name, part): (index_of[rack], u)
-            for name, part, rack, u in baseline.devices.select("name", "part", "rack", "u").rows()
+        # The rack and unit of each installed device, by name, part and height.
+        listed = baseline.devices.select("name", "part", "height_u", "rack", "u").rows()
+        self.installed: dict[tuple[str, str | None, int], tuple[int, int]] = {
+            (name, part, height_u): (index_of[rack], u) for name, part, height_u, rack, u in listed
         }
+        self._node_racks = [index for index, rack in enumerate(self.racks) if rack.holds == "nodes"]
+        self._node_racks.sort(key=lambda index: -self.racks[index].order)
 
     def trial(self) -> "RackLine":
         """A copy that can be filled further without touching this line."""
         twin = copy(self)
         twin.racks = [replace(rack) for rack in self.racks]
         twin.rack_of, twin.u_of = self.rack_of.copy(), self.u_of.copy()
-        twin.idle_cross_connects = list(self.idle_cross_connects)
         twin._racks_at = defaultdict(list, {at: list(each) for at, each in self._racks_at.items()})
         return twin
 
@@ -76,8 +78,16 @@ class RackLine:
         shell: dict[str, Any] = {"part": self.model.id, "height_u": self.model.height_u}
         return self.add(OpenRack(order, holds=holds, **shell | details))
 
-    def open_at_end(self, **details: Any) -> int:
-        return self.open(self._last_order + 1, "nodes", **details)
+    def open_for_nodes(self, **shell: Any) -> int:
+        """An installed rack whose nodes have all gone, or else a new one at the end."""
+        while self._node_racks:
+            rack = self.racks[index := self._node_racks.pop()]
+            suits = rack.part == self.model.id and not shell
+            if not rack.node_u and (suits or not rack.switch_u):
+                shell = shell or {"part": self.model.id, "height_u": self.model.height_u}
+                self.racks[index] = rack if suits else replace(rack, **shell)
+                return index
+        return self.open(self._last_order + 1, "nodes", **shell)
 
     def open_in_top_row(self) -> int:
         return self.open(self._first_order - 1, "switches")
@@ -96,3 +106,7 @@ class RackLine:
     def floor_order(self) -> Floats:
         """Where along the floor each device stands. Meaningless for one not yet placed."""
         return np.array([rack.order for rack in self.racks], dtype=np.float64).take(self.rack_of)
+
+    def halls(self) -> Ints:
+        """The hall of each device, once racks have their spots."""
+        return np.array([rack.hall for rack in self.racks], dtype=np.int64).take(self.rack_of)

@@ -1,14 +1,16 @@
 """Putting nodes, switches and PDUs into racks. What is installed stays where it is."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from string import ascii_lowercase
 
 import numpy as np
+import polars as pl
 
-from planner.arrays import Ints
+from planner.arrays import Ints, index_in
 from planner.catalog.catalog import Catalog
 from planner.catalog.parts import Platform, Switch
 from planner.design.model import Network, Pool
@@ -38,7 +40,7 @@ def restore_installed(line: RackLine, devices: Devices, catalog: Catalog) -> Non
         return
     rows = devices.table[start:].select("name", "part", "height_u").iter_rows()
     for device, (name, part, height_u) in enumerate(rows, start):
-        if not (place := line.installed.get((name, part))):
+        if not (place := line.installed.get((name, part, height_u))):
             continue
         line.put(device, *place)
         rack, u = line.racks[place[0]], place[1]
@@ -57,9 +59,10 @@ def restore_installed(line: RackLine, devices: Devices, catalog: Catalog) -> Non
 def hold_installed_switches(line: RackLine, network: Network, catalog: Catalog) -> None:
     """For a network that is sized only after the others have been placed."""
     starts = tuple(f"{prefix(network.id)}-{role}-" for role in SWITCH_ROLES)
-    for (name, part), (rack, u) in line.installed.items():
-        if name.startswith(starts) and part in catalog.switches:
-            line.racks[rack].add_switch(catalog.switches[part], u)
+    for (name, part, height_u), (rack, u) in line.installed.items():
+        switch = catalog.switches.get(part or "")
+        if switch and switch.height_u == height_u and name.startswith(starts):
+            line.racks[rack].add_switch(switch, u)
             line.held.add(name)
 
 
@@ -82,7 +85,7 @@ def place_nodes(
     part_filled = np.unique(placed[placed >= 0]).tolist()
     waiting = rows[placed < 0].tolist()[::-1]
     while waiting:
-        index = part_filled.pop(0) if part_filled else line.open_at_end()
+        index = part_filled.pop(0) if part_filled else line.open_for_nodes()
         rack = line.racks[index]
         room = rack.servers_that_fit(platform, line.site, line.model)
         room = min(room, per_rack - rack.node_u // platform.height_u)
@@ -94,7 +97,7 @@ def place_nodes(
 
 def _place_whole_racks(line: RackLine, trays: Ints, platform: Platform) -> None:
     for rows in trays[line.rack_of[trays].min(axis=1) < 0]:
-        index = line.open_at_end(part=platform.id, height_u=platform.height_u)
+        index = line.open_for_nodes(part=platform.id, height_u=platform.height_u)
         line.racks[index].add_server(platform, 1)
         line.rack_of[rows], line.u_of[rows] = index, np.arange(1, len(rows) + 1)
 
@@ -176,9 +179,11 @@ def _place_near(
             if line.racks[index].holds == "switches" and line.racks[index].at_row_end == at_row_end
         ),
     )
+    hall = next((line.racks[index].hall for index in line.around(middle, 0)), None)
+    in_that_hall = (i for i in candidates if hall is None or line.racks[i].hall in (hall, None))
     cautiously = placement != "in-rack"
     with_room = (
-        i for i in candidates if line.racks[i].has_room(switch, line.site, line.model, cautiously)
+        i for i in in_that_hall if line.racks[i].has_room(switch, line.site, line.model, cautiously)
     )
     index = next(with_room, None)
     if index is None:
@@ -195,19 +200,31 @@ def _place_in_top_row(line: RackLine, switches: Ints, switch: Switch) -> None:
         line.put(device, racks[0], line.racks[racks[0]].add_switch(switch))
 
 
-def with_cross_connects(line: RackLine, links: LinkSet) -> LinkSet:
-    """Racks of panels beside the upper switches, at which these links are patched."""
+def with_cross_connects(line: RackLine, links: LinkSet, installed_trunks: pl.Series) -> LinkSet:
+    """Racks of panels beside the upper switches, at which these links are patched.
+
+    A link keeps the rack that its installed trunks lead to.
+    """
+    patching = [rack.name if rack.holds == "patching" else None for rack in line.racks]
+    far_end = installed_trunks.str.extract(r":[A-Z]+\d+-([A-Z]+\d+)\.\d+\+")
+    via = index_in(far_end, pl.Series(patching, dtype=pl.String))
+
     # A link that fills an eight-lane cage may take two cords.
-    cords = 2 if links.z.bank.socket.lanes_per_link > 4 else 1
-    chunk = np.arange(len(links.plane)) // (_CORDS_PER_CROSS_CONNECT // cords)
-    middles = np.bincount(chunk, line.floor_order()[links.z.device]) // np.bincount(chunk)
-    idle = line.idle_cross_connects
-    racks = [idle.pop(0) if idle else line.open(middle + 0.5, "patching") for middle in middles]
-    return replace(links, via=np.array(racks)[chunk])
+    capacity = _CORDS_PER_CROSS_CONNECT // (2 if links.z.bank.socket.lanes_per_link > 4 else 1)
+    in_use = Counter(via[via >= 0].tolist())
+    waiting, order = np.flatnonzero(via < 0), line.floor_order()[links.z.device]
+    while len(waiting):
+        rack = next((index for index, used in in_use.items() if used < capacity), None)
+        if rack is None:
+            rack = line.open(order[waiting[:capacity]].mean() // 1 + 0.5, "patching")
+        taken, waiting = np.split(waiting, [capacity - in_use[rack]])
+        via[taken] = rack
+        in_use[rack] += len(taken)
+    return replace(links, via=via)
 
 
 def with_pdus(line: RackLine, devices: Devices) -> Devices:
-    """One PDU for each circuit. A new rack has no name yet, so `?` stands for it."""
+    """One PDU for each circuit, named after its rack."""
     names, racks = [], []
     for index, rack in enumerate(line.racks):
         if rack.part != line.model.id or rack.holds == "patching":
@@ -216,7 +233,7 @@ def with_pdus(line: RackLine, devices: Devices) -> Devices:
         rack.circuits_per_feed = circuits_per_feed(rack.max_kw, rack.feeds, line.site)
         for feed in ascii_lowercase[: rack.feeds]:
             for circuit in range(1, rack.circuits_per_feed + 1):
-                names.append(f"pdu-{(rack.name or '?').lower()}-{feed}{circuit}")
+                names.append(f"pdu-{rack.name}-{feed}{circuit}".lower())
                 racks.append(index)
     devices = devices.adding("", "pdu", names, part=PDU_PART)
     line.make_room_for(devices.table.height)

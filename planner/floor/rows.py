@@ -15,12 +15,13 @@ import numpy as np
 import polars as pl
 
 from planner.arrays import Ints
-from planner.baseline import Layout
 from planner.design.model import Site
 from planner.floor.line import RackLine
 from planner.floor.rack import OpenRack
 
 _SHORTEST_ROW = 20
+# The rest is for management switches, which are placed once the halls are known.
+_USABLE_HALL_POWER = 0.995
 
 
 @dataclass(frozen=True)
@@ -31,27 +32,43 @@ class Floor:
     u_of: Ints
     # The row of `racks` for each rack of the line.
     renumbered: Ints
-    racks_per_row: int
-    top_rows: int
 
 
-def lay_out(line: RackLine, installed: Layout | None) -> Floor:
+def give_spots(line: RackLine) -> None:
+    """A spot, a hall and a name for every rack that has none. From then on it stays there."""
+    racks, site = line.racks, line.site
+    if not line.racks_per_row:
+        per_row = site.racks_per_row or _row_length(
+            len(racks), line.model.width_m, site.row_pitch_m
+        )
+        line.racks_per_row = per_row
+        line.top_rows = math.ceil(sum(rack.order < 0 for rack in racks) / per_row)
+    if all(rack.spot is not None for rack in racks):
+        return
+    plot = _Plot(racks, site, line.racks_per_row, line.top_rows)
+    rows, slots = _rows_and_slots(np.array(plot.spots), line)
+    for rack, spot, row, slot in zip(racks, plot.spots, rows.tolist(), slots.tolist(), strict=True):
+        rack.spot, rack.hall, rack.name = (
+            spot,
+            plot.hall_of_row[row],
+            f"{_letters(row)}{slot + 1:02d}",
+        )
+
+
+def _rows_and_slots(spot: Ints, line: RackLine) -> tuple[Ints, Ints]:
+    row, slot = np.divmod(spot, line.racks_per_row)
+    return row, np.where((row - line.top_rows) % 2, line.racks_per_row - 1 - slot, slot)
+
+
+def lay_out(line: RackLine) -> Floor:
+    give_spots(line)
     racks, site, width_m = line.racks, line.site, line.model.width_m
-    if installed:
-        per_row, top_rows = installed.racks_per_row, installed.top_rows
-    else:
-        per_row = site.racks_per_row or _row_length(len(racks), width_m, site.row_pitch_m)
-        top_rows = math.ceil(sum(rack.order < 0 for rack in racks) / per_row)
-    plot = _Plot(racks, site, per_row, top_rows)
-    spot = np.array(plot.spots)
-    row, slot = np.divmod(spot, per_row)
-    slot = np.where((row - top_rows) % 2, per_row - 1 - slot, slot)
-    hall = np.array([plot.hall_of_row[number] for number in row.tolist()])
-
+    spot, hall = np.array([rack.spot for rack in racks]), np.array([rack.hall for rack in racks])
+    row, slot = _rows_and_slots(spot, line)
     kept = ("part", "holds", "height_u", "node_u", "switch_u", "feeds", "circuits_per_feed")
     table = pl.DataFrame(
         {
-            "name": [f"{_letters(r)}{s + 1:02d}" for r, s in zip(row, slot, strict=True)],
+            "name": [rack.name for rack in racks],
             "hall": hall,
             "row": [_letters(number) for number in row],
             "spot": spot,
@@ -63,7 +80,7 @@ def lay_out(line: RackLine, installed: Layout | None) -> Floor:
     )
     by_name = np.lexsort((slot, row))
     renumbered = np.argsort(by_name)
-    return Floor(table[by_name], renumbered[line.rack_of], line.u_of, renumbered, per_row, top_rows)
+    return Floor(table[by_name], renumbered[line.rack_of], line.u_of, renumbered)
 
 
 class _Plot:
@@ -104,7 +121,10 @@ class _Plot:
 
     def _has_room(self, hall: int, rack: OpenRack) -> bool:
         site, racks = self._site, self._hall_racks[hall]
-        within_power = self._hall_kw[hall] + rack.max_kw <= (site.hall_power_kw or math.inf)
+        within_power = (
+            self._hall_kw[hall] + rack.max_kw
+            <= (site.hall_power_kw or math.inf) * _USABLE_HALL_POWER
+        )
         return not racks or (within_power and racks < (site.hall_racks or math.inf))
 
     def _next_spot(self, rack: OpenRack, start: int) -> int:

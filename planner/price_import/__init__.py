@@ -67,11 +67,13 @@ def _is_the_estimate(
 
 def _one_currency(sheet: Sheet, given: str | None) -> str:
     chosen = given.upper() if given else None
-    cells = [sheet.price_header]
+    cells = list(sheet.titles)
     cells += [row[key] for row in sheet.rows for key in ("currency", "price") if _has_price(row)]
     for cell in cells:
         named = amounts.currency_in(cell.text)
-        if cell.column == "currency":
+        if cell.column == "title":
+            named = amounts.currency_in_title(cell.text)
+        elif cell.column == "currency":
             named = amounts.currency_of(cell.text) or cell.text.upper()
         # A bare dollar sign stands for whichever dollar the list is in.
         if not named or (named == "$" and (chosen or "D").endswith("D")):

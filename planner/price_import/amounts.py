@@ -16,7 +16,11 @@ _FORMS = {
     for mark, other in (".,", ",.")
 }
 _EXPONENT_FORM = re.compile(r"\d([.,]\d+)?[Ee][+-]?\d{1,2}")
-_OTHER_CAPITALS = ("VAT", "NET", "PER", "TAX", "SKU")
+# In a title, only these are taken for currencies, since any three letters could be a word.
+_COMMON_CODES = re.compile(
+    r"(?i)(?<![a-z])(usd|eur|gbp|jpy|cny|chf|cad|aud|nzd|sgd|hkd|twd|krw|inr|sek|nok|dkk|pln|czk|"
+    r"brl|mxn|aed|sar|ils|zar)(?![a-z])"
+)
 
 
 def currency_of(symbol: str) -> str | None:
@@ -24,12 +28,23 @@ def currency_of(symbol: str) -> str | None:
 
 
 def currency_in(text: str) -> str | None:
+    """The currency beside a price.
+
+    >>> currency_in("1.200,00 €"), currency_in("THB 40"), currency_in("12.5")
+    ('EUR', 'THB', None)
     """
-    >>> currency_in("Unit price (EUR)"), currency_in("1.200,00 €"), currency_in("Net price")
-    ('EUR', 'EUR', None)
+    return next((_SYMBOLS.get(each, each) for each in re.findall(_CURRENCY, text)), None)
+
+
+def currency_in_title(text: str) -> str | None:
     """
-    found = (each for each in re.findall(_CURRENCY, text) if each not in _OTHER_CAPITALS)
-    return next((_SYMBOLS.get(each, each) for each in found), None)
+    >>> list(map(currency_in_title, ["Prices in eur", "Price (THB)", "RFQ 7"]))
+    ['EUR', 'THB', None]
+    """
+    code = _COMMON_CODES.search(text) or re.search(
+        r"(?i)(?:price|cost) *\((?!net|vat)([a-z]{3})\b", text
+    )
+    return code[1].upper() if code else next((c for s, c in _SYMBOLS.items() if s in text), None)
 
 
 def _readings(text: str) -> dict[str, Decimal]:

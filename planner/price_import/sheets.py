@@ -40,7 +40,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Sheet:
-    price_header: Cell
+    # The price column's title, and the rows above the header.
+    titles: list[Cell]
     # Every row has every column; one that the file lacks is empty.
     rows: list[dict[str, Cell]]
 
@@ -123,6 +124,7 @@ def _title(value: object) -> str:
 
 def _table(rows: _Rows) -> Sheet | None:
     numbered = enumerate(rows, start=1)
+    above = []
     for number, header in islice(numbered, _HEADER_ROWS):
         titles = [_title(value) for value in header[:_MAX_COLUMNS]]
         columns = {
@@ -130,8 +132,10 @@ def _table(rows: _Rows) -> Sheet | None:
             for key, known in _TITLES.items()
         }
         if columns["part"] is None or (price := columns["price"]) is None:
+            above.append(Cell("title", f"row {number}", " ".join(map(_text, header))))
             continue
-        if titles.count(titles[price]) > 1:
+        rivals = ["unit price"] if titles[price] == "unit price" else _TITLES["price"]
+        if sum(title in rivals for title in titles) > 1:
             raise refusal(f"row {number}", "Two columns hold prices. Keep one.")
         if "length" in " ".join(titles) and columns["length"] is None:
             raise refusal(f"row {number}", "Give lengths in metres, in a column named Length (m).")
@@ -140,7 +144,7 @@ def _table(rows: _Rows) -> Sheet | None:
             raise refusal("", f"The table has over {limits.MAX_PRICE_ROWS:,} rows.")
         width = max(index for index, value in enumerate(header) if _text(value)) + 1
         kept = [_row(place, row, header, columns, width) for place, row in body if row != header]
-        return Sheet(Cell("price", f"row {number}", _text(header[price])), kept)
+        return Sheet([Cell("title", f"row {number}", _text(header[price])), *above], kept)
     return None
 
 

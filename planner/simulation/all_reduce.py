@@ -108,6 +108,11 @@ class _AllReduce:
         sources, destinations = self.rings.sources.ravel(), self.rings.destinations.ravel()
         return self._router.hashed_paths(sources, destinations, seed)
 
+    def _latency_s(self, paths: Ints) -> float:
+        """Data goes twice round the ring: once to be summed, and once to be shared."""
+        delays_s = self._arc_delay_s[paths].sum(axis=1).reshape(self.rings.sources.shape)
+        return 2 * float(delays_s.sum(axis=0).max())
+
     def run(self, balancing: SimulatedBalancing, seed: int) -> _Run:
         paths = self.paths(seed)
         resource = np.arange(len(self._pools)) if balancing == "ecmp" else self._pools
@@ -121,9 +126,7 @@ class _AllReduce:
         slowest_gbps = float(max_min_rates(hops, capacity_gbps * usable).min())
         wire_bits = self.rings.bytes_per_flow * 8 * _PACKET_BYTES / _PAYLOAD_BYTES
         transfer_s = max(wire_bits / (slowest_gbps * 1e9), self.rings.scale_up_s)
-        # Data goes twice round the ring: once to be summed, and once to be shared.
-        delays_s = self._arc_delay_s[paths].sum(axis=1).reshape(self.rings.sources.shape)
-        time_s = transfer_s + 2 * float(delays_s.sum(axis=0).max())
+        time_s = transfer_s + self._latency_s(paths)
 
         flows = np.bincount(hops[hops != NO_HOP], minlength=len(capacity_gbps))
         arc_load = (flows * self._line_gbps / capacity_gbps)[resource]
@@ -154,6 +157,8 @@ class _AllReduce:
         catalog, network = self._plan.catalog, self._plan.summary.networks[self.network]
         if network.balancing in ("flowlet", "collective"):
             yield f"The design asks for {network.balancing} balancing, which is not simulated."
+        if (latency_s := self._latency_s(self.paths(0))) > self.bound_s / 10:
+            yield f"Latency round so long a ring adds {latency_s * 1000:,.3g} ms to every time."
         if not self.rings.scale_up_s:
             yield "These GPUs have no scale-up links, and PCIe inside a server is not modelled."
         for part in sorted({network.leaf_switch, network.spine_switch or network.leaf_switch}):

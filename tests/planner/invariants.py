@@ -74,7 +74,7 @@ def cables_fit_and_reach(plan, devices, links):
             assert protocol in cable.protocols
             continue
         z = catalog.modules[link["z_module"]]
-        a = z if link["tier"] == "external" else catalog.modules[link["a_module"]]
+        a = catalog.modules[link["a_module"]]
         assert a.fibre == z.fibre == cable.fibre
         assert a.optical_lane_gbps == z.optical_lane_gbps
         if link["channel"] == "direct":

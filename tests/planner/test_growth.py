@@ -2,7 +2,7 @@ import pytest
 
 from planner import DesignError, build_plan, parse_design, read_baseline, views, write_plan
 from planner.pipeline import as_baseline
-from tests.designs import backend_plan, design, network, plan_of, pool
+from tests.designs import backend_design, backend_plan, design, network, plan_of, pool
 from tests.planner.invariants import check_plan
 
 
@@ -85,3 +85,31 @@ def test_a_damaged_baseline_is_refused_by_its_file(tmp_path, name):
     (tmp_path / name).write_text("something,else\n")
     with pytest.raises(DesignError, match=name):
         read_baseline(tmp_path)
+
+
+@pytest.mark.parametrize("structured", ["interconnect", "cross-connect"])
+def test_installed_links_keep_their_trunks(structured):
+    def document(count, **reserve):
+        return design([pool(count=count, **reserve)], [network(structured=structured)])
+
+    into_reserve = grown(plan_of(document(40, full_count=300)), document(140, full_count=300))
+    assert set(into_reserve.changes["action"]) == {"add"}
+    assert grown(plan_of(document(128)), document(160)).summary.growth.replace == 0
+
+
+def test_a_device_that_grows_taller_is_placed_anew_and_overlaps_nothing():
+    taller = [{"id": "dgx-h100", "height_u": 10}, {"id": "qm9700", "height_u": 2}]
+    after = grown(backend_plan(64), backend_design(64) | {"parts": taller})
+    assert set(after.devices.filter(role="node")["u"]) == {1, 11, 21, 31}
+
+
+def test_another_platform_takes_over_the_emptied_racks():
+    before = backend_plan(64)
+    after = grown(before, backend_design(64, "dgx-h200"))
+    assert after.racks["name"].equals(before.racks["name"])
+    assert after.changes.is_empty()
+
+
+def test_a_stated_full_build_releases_the_seats_beyond_it():
+    smaller = design([pool(count=32, full_count=32)])
+    assert grown(backend_plan(300), smaller).summary.switches == 12

@@ -84,6 +84,9 @@ def test_our_own_exports_import_and_leave_estimates_as_estimates():
     [
         ("Part,Price,Currency\nqm9700,5,eur", "EUR"),
         ("Part;Price\nqm9700;5,00 €", "EUR"),
+        ("Part,Price (eur)\nqm9700,5", "EUR"),
+        ("Prices in EUR\n\nPart,Price\nqm9700,5", "EUR"),
+        ("RFQ from IBM\nPart,Price (net)\nqm9700,5", "USD"),
         ("Part,Price (GBP)\nqm9700,5", "GBP"),
         ("Part,Price,Currency\nqm9700,$5,CAD", "CAD"),
     ],
@@ -119,6 +122,7 @@ def test_the_currency_is_read_from_the_file(text, currency):
             "row 3, column 'Price': This is in $, and the list in EUR",
         ),
         ("Part,Price EUR,Price USD\nqm9700,5,6", "row 1: Two columns hold prices"),
+        ("Part,Price,Net price\nqm9700,5,4", "row 1: Two columns hold prices"),
         ("qm9700,5", "None of the first 50 rows is a header"),
         ("Part,Price\n", "No row of the file has a price"),
         ("Part,Price\n" + "\n" * (limits.MAX_PRICE_ROWS + 1), "The table has over 20,000 rows"),

@@ -4,7 +4,16 @@ import pytest
 from planner import parse_design, views
 from planner.catalog.catalog import load_catalog
 from planner.key_figures import key_figures
-from tests.designs import backend_design, backend_plan, design, findings, installed, plan_of, pool
+from tests.designs import (
+    backend_design,
+    backend_plan,
+    design,
+    findings,
+    installed,
+    network,
+    plan_of,
+    pool,
+)
 from tests.planner.invariants import check_plan
 
 
@@ -127,7 +136,7 @@ def test_two_three_phase_feeds_carry_three_servers_through_a_failure(servers, su
     ],
 )
 def test_losing_a_feed_must_also_leave_enough_power_supplies(platform, feeds, survives):
-    site = {"feeds": feeds, "rack_power_kw": 150}
+    site = {"feeds": feeds, "rack_power_kw": 150, "circuit_amps": 100}
     plan = plan_of(design([pool(platform=platform, count=1)], [], site=site))
     assert plan.racks["survives_feed_loss"].item() is survives
     assert ("supply-redundancy" in findings(plan)) is not survives
@@ -191,3 +200,30 @@ def test_leaves_go_amid_their_nodes_or_at_the_rows_end(placement, names):
     plan = backend_plan(64, leaf_placement=placement)
     check_plan(plan)
     assert set(leaf_racks(plan)["name"]) == names
+
+
+def test_no_cat6_runs_between_halls():
+    networks = [network(), network("management", "sn2201")]
+    plan = plan_of(design([pool(count=64)], networks, site={"hall_racks": 10, "hall_gap_m": 300}))
+    check_plan(plan)
+    assert plan.summary.is_buildable
+    assert views.links(plan).filter(cable_part="gen-cat6-patch")["route_m"].max() < 20
+
+
+def test_a_unit_that_straddles_halls_is_reported():
+    assert (
+        "64 links"
+        in findings(backend_plan(64, site={"hall_racks": 17}))["leaf-in-another-hall"].message
+    )
+
+
+@pytest.mark.parametrize(("max_kw", "rack_kw", "unknown"), [(8, 32, 0), (None, 0, 4)])
+def test_an_overridden_maximum_is_not_undone_by_the_typical_load(max_kw, rack_kw, unknown):
+    plan = plan_of(design([pool(count=4)], [], parts=[{"id": "dgx-h100", "max_kw": max_kw}]))
+    assert (plan.summary.max_kw, plan.summary.unknown_devices) == (rack_kw, unknown)
+
+
+def test_a_whole_racks_circuits_are_checked():
+    site = {"rack_power_kw": 140, "circuit_volts": 208, "circuit_amps": 30}
+    plan = plan_of(design([pool(platform="gb200-nvl72", count=1)], [], site=site))
+    assert "circuits-overloaded" in findings(plan)

@@ -24,6 +24,7 @@ def test_headroom_covers_the_cable_the_response_and_two_packets():
             "warning",
         ),
         (backend_design(**ROCE, pfc_xoff_kb=2000), "pfc-headroom", "buffers", "warning"),
+        (backend_design(leaves_per_group=8), "unused-setting", "physical", "note"),
         (backend_design(**ROCE), "pfc-headroom", "buffers", "note"),
         (backend_design(**ROCE, ecn_max_kb=400), "ecn-after-pfc", "transport", "warning"),
         (backend_design(**ROCE, balancing="flowlet"), "balancing-support", "transport", "warning"),

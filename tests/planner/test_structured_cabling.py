@@ -40,15 +40,12 @@ def test_a_cross_connect_adds_a_rack_of_panels_a_trunk_and_a_jumper():
     assert set(uplinks(plan)["loss_db"].round(1)) == {4 * 0.35}
 
 
-def test_mmc_needs_a_third_of_the_panels():
-    mpo, mmc = (
-        backend_plan(108, structured="interconnect", trunks=each) for each in ("mpo", "mmc")
-    )
-    check_plan(mmc)
-    assert (
-        installed(mpo, "patching")["gen-panel-mpo"]
-        > 2.5 * installed(mmc, "patching")["gen-panel-mmc"]
-    )
+@pytest.mark.parametrize(("trunks", "panels"), [("mpo", 15), ("mmc", 5)])
+def test_mmc_needs_a_third_of_the_panels(trunks, panels):
+    """The spines' rack ends 60 trunks of 18 cords."""
+    plan = backend_plan(128, structured="interconnect", trunks=trunks)
+    check_plan(plan)
+    assert views.devices(plan).filter(role="panel", rack="A01").height == panels
 
 
 def test_duplex_optics_cross_a_trunk_through_cassettes():

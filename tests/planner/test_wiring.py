@@ -155,7 +155,7 @@ def test_border_leaves_carry_links_to_the_outside(gbps, links, module):
     check_plan(plan)
     external = views.links(plan).filter(tier="external")
     assert external["z_device"].value_counts()["count"].to_list() == [links // 2] * 2
-    assert set(external.select("a_module", "z_module").rows()) == {(None, module)}
+    assert set(external.select("a_module", "z_module").rows()) == {(module, module)}
 
 
 def test_management_reaches_the_rest_of_a_whole_rack():

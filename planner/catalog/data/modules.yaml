@@ -870,3 +870,19 @@
   max_w: 6
   protocols: [ethernet]
   estimated: [all]
+
+- id: gen-100g-fr
+  name: 100G QSFP28 module, 100G-FR, 2,000 m (generic)
+  cage: QSFP28
+  electrical_lanes: 4
+  electrical_lane_gbps: 25
+  connectors: 1
+  connector: LC-duplex/UPC
+  optical_lanes: 1
+  optical_lane_gbps: 100
+  fibre: single-mode
+  reach_m: 2000
+  loss_budget_db: 4.0
+  max_w: 4.5
+  protocols: [ethernet]
+  estimated: [all]

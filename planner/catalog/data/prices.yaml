@@ -79,6 +79,8 @@
   price: {each_usd: 350, basis: *estimate}
 - parts: [nv-100g-dr]
   price: {each_usd: 250, basis: *estimate}
+- parts: [gen-100g-fr]
+  price: {each_usd: 320, basis: *estimate}
 - parts: [nv-100g-sr4]
   price: {each_usd: 100, basis: *estimate}
 - parts: [gen-25g-lr]

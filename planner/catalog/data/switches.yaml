@@ -236,7 +236,7 @@
   - Sources disagree on its buffer, weight and power.
 
 - id: 7808r4
-  name: Arista 7800R4 chassis, 8 slots
+  name: Arista 7800R4 chassis with 8 x 7800R4C-36PE cards
   vendor: Arista
   protocol: ethernet
   ports: {cages: 288, cage: OSFP-finned, lane_gbps: 100, modes: [[1, 800], [2, 400], [8, 100]]}
