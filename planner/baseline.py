@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 from pydantic import BaseModel, ValidationError
 
+from planner.catalog.ports import Mode
 from planner.errors import refusal
 from planner.frozen import Frozen
 
@@ -17,6 +18,12 @@ class Seats(Frozen):
     pool_id: str
     first: int
     nodes: int
+    # What a node takes of a leaf, so that the seats can stay empty once their pool has gone.
+    links: int
+    rails: int
+    links_per_cord: int
+    leaf_mode: Mode
+    leaf_switch: str
 
 
 class Reserve(Frozen):

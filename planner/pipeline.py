@@ -80,7 +80,7 @@ def _loaded_and_billed(
     trunks = list_trunks(cabling.segments, catalog)
     panels = list_panels(trunks, cabling.pieces, build.racks, catalog)
     devices = load_devices(
-        pl.concat([build.devices, panels], how="diagonal_relaxed"), cabling.cages
+        pl.concat([build.devices, panels], how="diagonal_relaxed"), cabling.cages, catalog
     )
     racks = load_racks(build.racks, devices, design.site, catalog)
     halls = list_halls(racks, catalog)

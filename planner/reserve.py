@@ -79,7 +79,7 @@ def _needed_devices(full: Build, design: Design) -> Mask:
     is_today = pl.col("unit") < pl.col("pool").replace_strict(counts, default=None)
     needed = devices.select(is_today.fill_null(False) | (pl.col("role") == "outside"))
     needed_now: Mask = needed.to_series().to_numpy(writable=True)
-    # Leaves that a pinned count adds serve nothing even at full build, and are wanted as they are.
+    # Leaves that serve nothing even at full build were pinned or are installed, so they stay.
     needed_now |= is_switch & ~np.isin(team, team[upper])
 
     while True:

@@ -1,11 +1,14 @@
 """Worksheets with one look: a frozen, filtered header, set widths and a print set-up."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import xlsxwriter
+
+_LINE_HEIGHT = 15
 
 WHOLE = "#,##0"
 TENTHS = "#,##0.0"
@@ -27,6 +30,11 @@ class Formula:
 
     text: str
     value: object
+
+
+def text_height(text: str, width: int) -> int:
+    """In points. Not every spreadsheet fits a row to its wrapped text when it opens a file."""
+    return _LINE_HEIGHT * sum(len(textwrap.wrap(line, width - 4)) for line in text.splitlines())
 
 
 class Book:
@@ -61,6 +69,7 @@ class Book:
     def table(self, name: str, columns: Sequence[Column], rows: Iterable[dict[str, Any]]) -> Any:
         sheet = self.sheet(name)
         header = {"bold": True, "bg_color": "#1e293b", "font_color": "white", "text_wrap": True}
+        header |= {"align": "center"}
         for index, column in enumerate(columns):
             sheet.set_column(index, index, column.width)
             self.write(sheet, 0, index, column.title, **header)
@@ -68,8 +77,14 @@ class Book:
         last_row = 0
         for last_row, row in enumerate(rows, start=1):
             for index, column in enumerate(columns):
+                value = row[column.key]
                 style = {"num_format": column.number_format, "text_wrap": column.wrap}
-                self.write(sheet, last_row, index, row[column.key], **style)
+                if isinstance(value, str | bool):
+                    # The indent keeps text clear of a number in the column before.
+                    style |= {"align": "left", "indent": 1}
+                self.write(sheet, last_row, index, value, **style)
+            if wrapped := [text_height(row[each.key], each.width) for each in columns if each.wrap]:
+                sheet.set_row(last_row, max(wrapped))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, last_row, len(columns) - 1)
         sheet.repeat_rows(0)

@@ -1,7 +1,6 @@
 """bom.xlsx: the workbook for procurement, facilities and installers."""
 
 import io
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +8,7 @@ from planner import views
 from planner.assumptions import bill_assumptions, floor_assumptions
 from planner.bom import NETWORK_CATEGORIES
 from planner.exports import columns
-from planner.exports.sheets import TENTHS, WHOLE, Book, Formula
+from planner.exports.sheets import TENTHS, WHOLE, Book, Formula, text_height
 from planner.facility.power import load_by
 from planner.plan import Plan
 from planner.wording import counted
@@ -17,7 +16,6 @@ from planner.wording import counted
 MAX_SCHEDULE_ROWS = 50_000
 
 _TEXT_WIDTH = 105
-_LINE_HEIGHT = 15
 
 
 def to_xlsx(plan: Plan) -> bytes:
@@ -94,10 +92,11 @@ def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]
         ],
     )
     network = "+".join(f'SUMIF(BOM!A:A,"{each}",BOM!J:J)' for each in NETWORK_CATEGORIES)
+    cost = "Estimated cost" if summary.total_cost.estimated_lines else "Cost"
     estimated = Formula('=COUNTIF(BOM!L:L,"estimate")', summary.total_cost.estimated_lines)
     unpriced = Formula('=COUNTIF(BOM!J:J,"no price")', summary.total_cost.unpriced_lines)
     yield (
-        f"Cost ({currency}, with spares)",
+        f"{cost} with spares ({currency})",
         [
             ("Switches and cabling", Formula(f"={network}", summary.network_cost.amount)),
             ("All priced lines", Formula("=SUM(BOM!J:J)", summary.total_cost.amount)),
@@ -124,7 +123,7 @@ def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]
 def _summary_sheet(book: Book, plan: Plan) -> None:
     sheet = book.sheet("Summary")
     sheet.hide_gridlines(2)
-    sheet.set_column(0, 0, 32)
+    sheet.set_column(0, 0, 36)
     sheet.set_column(1, 1, _TEXT_WIDTH)
     book.write(sheet, 0, 0, plan.summary.name, bold=True, font_size=16)
     row = 1
@@ -138,5 +137,5 @@ def _summary_sheet(book: Book, plan: Plan) -> None:
             number_format = TENTHS if isinstance(value, float) else WHOLE
             book.write(sheet, row, 1, value, align="left", text_wrap=True, num_format=number_format)
             if isinstance(value, str):
-                sheet.set_row(row, _LINE_HEIGHT * math.ceil(len(value) / _TEXT_WIDTH))
+                sheet.set_row(row, text_height(value, _TEXT_WIDTH))
         row += 1

@@ -25,7 +25,8 @@ def _railless(tier: str, a: Ends, z: Ends) -> LinkSet:
 
 def wire_nodes(sized: SizedNetwork, devices: Devices) -> list[LinkSet]:
     runs = zip(sized.seating, sized.fabric.leaf.fills, strict=True)
-    return [_node_links(sized, devices, seats, fill) for seats, fill in runs]
+    taken = ((seats, fill) for seats, fill in runs if seats.pool_id in sized.attachments)
+    return [_node_links(sized, devices, seats, fill) for seats, fill in taken]
 
 
 def _node_links(sized: SizedNetwork, devices: Devices, seats: Seats, fill: Fill) -> LinkSet:

@@ -126,12 +126,23 @@ def _size_data_network(
 ) -> SizedNetwork:
     with _fields_of(network, design):
         switches, attachments, sockets = _connect(network, design, catalog)
-        seating = seat({key: each.nodes for key, each in attachments.items()}, seated)
-        members = []
-        for seats in seating:
-            each, mode = attachments[seats.pool_id], sockets[seats.pool_id].mode
-            links = each.links // network.planes
-            members.append(Members(seats.nodes, links, each.rails, mode, each.links_per_cord))
+        pools = [
+            Seats(
+                pool_id=key,
+                first=0,
+                nodes=each.nodes,
+                links=each.links // network.planes,
+                rails=each.rails,
+                links_per_cord=each.links_per_cord,
+                leaf_mode=sockets[key].mode,
+                leaf_switch=network.switch,
+            )
+            for key, each in attachments.items()
+        ]
+        seating = seat(pools, seated)
+        members = [
+            Members(s.nodes, s.links, s.rails, s.leaf_mode, s.links_per_cord) for s in seating
+        ]
 
         resolved = _with_defaults(network)
         if network.topology is None and any(each.links == 1 for each in members):

@@ -1,29 +1,33 @@
 """The order in which nodes fill a network's leaves. Those that are seated keep their seats."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from planner.baseline import Layout, Seats
 from planner.design.model import Design
 
 
-def seat(nodes_by_pool: Mapping[str, int], seated: Sequence[Seats]) -> tuple[Seats, ...]:
-    """
-    >>> first = seat({"gpu": 40, "store": 12}, [])
-    >>> [(each.pool_id, each.first, each.nodes) for each in seat({"gpu": 48, "store": 12}, first)]
-    [('gpu', 0, 40), ('store', 0, 12), ('gpu', 40, 8)]
-    """
-    placed = dict.fromkeys(nodes_by_pool, 0)
+def seat(pools: Sequence[Seats], seated: Sequence[Seats]) -> tuple[Seats, ...]:
+    """`pools` has all of each pool's nodes as one run. Those not yet `seated` go last."""
+    by_id = {each.pool_id: each for each in pools}
+    placed = dict.fromkeys(by_id, 0)
     runs: list[Seats] = []
-    earlier = [(each.pool_id, each.nodes) for each in seated if each.pool_id in placed]
-    for pool_id, wanted in [*earlier, *nodes_by_pool.items()]:
-        first, nodes = placed[pool_id], min(wanted, nodes_by_pool[pool_id] - placed[pool_id])
-        if nodes <= 0:
+    for wanted in [*seated, *pools]:
+        if (pool := by_id.get(wanted.pool_id)) is None:
+            if wanted.leaf_switch == pools[0].leaf_switch:
+                runs.append(wanted)
             continue
-        placed[pool_id] += nodes
-        if runs and runs[-1].pool_id == pool_id:
+        first = placed[pool.pool_id]
+        placed[pool.pool_id] = end = min(first + wanted.nodes, pool.nodes)
+        if end == first:
+            continue
+        if runs and runs[-1].pool_id == pool.pool_id:
             first = runs.pop().first
-        runs.append(Seats(pool_id=pool_id, first=first, nodes=placed[pool_id] - first))
-    return tuple(runs)
+        runs.append(pool.model_copy(update={"first": first, "nodes": end - first}))
+
+    # Empty seats matter only where they keep an installed node in its place.
+    kept_until = max((i for i, each in enumerate(seated) if each.pool_id in by_id), default=-1)
+    holding = set(seated[: kept_until + 1])
+    return tuple(run for run in runs if run.pool_id in by_id or run in holding)
 
 
 def keeping_seats(design: Design, layout: Layout | None) -> Design:

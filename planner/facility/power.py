@@ -48,11 +48,11 @@ class Energy(Frozen):
         )
 
 
-def load_devices(devices: pl.DataFrame, cages: pl.DataFrame) -> pl.DataFrame:
+def load_devices(devices: pl.DataFrame, cages: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
     plugs = cages.group_by("device").agg(plugs_kw=pl.col("power_w").sum() / 1000)
     joined = devices.with_columns(device=pl.int_range(pl.len()))
     joined = joined.join(plugs, on="device", how="left", maintain_order="left")
-    optics_kw = pl.when(~pl.col("role").is_in(["node", "outside"])).then("plugs_kw").fill_null(0)
+    optics_kw = pl.when(pl.col("part").is_in(list(catalog.switches))).then("plugs_kw").fill_null(0)
     typical_kw = (pl.col("typical_kw") + optics_kw).round(9)
     return joined.with_columns(
         typical_kw=typical_kw, max_kw=pl.max_horizontal("max_kw", typical_kw)

@@ -113,3 +113,15 @@ def test_another_platform_takes_over_the_emptied_racks():
 def test_a_stated_full_build_releases_the_seats_beyond_it():
     smaller = design([pool(count=32, full_count=32)])
     assert grown(backend_plan(300), smaller).summary.switches == 12
+
+
+@pytest.mark.parametrize(("kept", "leaves"), [("first", 8), ("second", 16)])
+def test_removing_a_pool_leaves_the_others_nodes_where_they_are(kept, leaves):
+    both = design(
+        [pool("first", count=32), pool("second", count=32)], [network(pools=["first", "second"])]
+    )
+    one = design([pool(kept, count=32)], [network(pools=[kept])])
+    after = grown(plan_of(both), one)
+    assert not after.changes["a_device"].str.starts_with(kept).any()
+    assert after.summary.networks["backend"].leaves == leaves
+    assert grown(after, one).changes.is_empty()
