@@ -61,18 +61,14 @@ _COLUMNS = {
 }
 
 
-def _empty(name: str) -> pl.DataFrame:
-    return pl.DataFrame(schema=_COLUMNS[name])
-
-
 @dataclass(frozen=True)
 class Baseline:
     """The tables are those of a plan's CSV files. With no arguments, nothing is installed."""
 
     layout: Layout | None = None
-    devices: pl.DataFrame = field(default_factory=lambda: _empty("devices"))
-    racks: pl.DataFrame = field(default_factory=lambda: _empty("racks"))
-    links: pl.DataFrame = field(default_factory=lambda: _empty("links"))
+    devices: pl.DataFrame = field(default_factory=_COLUMNS["devices"].to_frame)
+    racks: pl.DataFrame = field(default_factory=_COLUMNS["racks"].to_frame)
+    links: pl.DataFrame = field(default_factory=_COLUMNS["links"].to_frame)
 
     @classmethod
     def of(cls, layout: Layout, **tables: pl.DataFrame) -> "Baseline":
@@ -86,6 +82,9 @@ class Baseline:
         """The installed link at each of these `a` ports, or a row of nulls."""
         ends = pl.DataFrame({"a_device": devices, "a_port": ports})
         return ends.join(self.links, on=ends.columns, how="left", maintain_order="left")
+
+
+NOTHING_INSTALLED = Baseline()
 
 
 def read_baseline(folder: str | os.PathLike[str]) -> Baseline:

@@ -1,8 +1,10 @@
 """What must be done to the installed cables to reach a plan."""
 
+from functools import cache
+
 import polars as pl
 
-from planner.baseline import Baseline
+from planner.baseline import NOTHING_INSTALLED, Baseline
 from planner.summary import Growth
 
 ACTIONS = ("move", "replace", "remove", "add")
@@ -35,3 +37,8 @@ def list_changes(planned: Baseline, installed: Baseline) -> tuple[pl.DataFrame, 
     order = pl.col("action").replace_strict(ACTIONS, range(len(ACTIONS)), return_dtype=pl.Int8)
     changes = compared.filter(pl.col("action") != "keep").sort(order, *_KEY)
     return changes, Growth(**dict(compared["action"].value_counts().rows()))
+
+
+@cache
+def no_changes() -> pl.DataFrame:
+    return list_changes(NOTHING_INSTALLED, NOTHING_INSTALLED)[0]

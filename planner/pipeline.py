@@ -7,13 +7,13 @@ import polars as pl
 
 from planner import views
 from planner.assembly import assemble
-from planner.baseline import Baseline, Layout, Reserve
+from planner.baseline import NOTHING_INSTALLED, Baseline, Layout, Reserve
 from planner.bom import bill_of_materials
 from planner.cabling.panels import list_panels
 from planner.cabling.stage import cable
 from planner.cabling.trunks import list_trunks
 from planner.catalog.catalog import Catalog, load_catalog
-from planner.changes import list_changes
+from planner.changes import list_changes, no_changes
 from planner.checks import review
 from planner.design.model import Design
 from planner.design.own_parts import with_own_parts
@@ -38,7 +38,10 @@ def build_plan(
 
     `baseline` is what is installed. It stays as it is wherever the design allows.
     """
-    catalog, baseline = with_own_parts(catalog or load_catalog(), design), baseline or Baseline()
+    catalog, baseline = (
+        with_own_parts(catalog or load_catalog(), design),
+        baseline or NOTHING_INSTALLED,
+    )
     full_build = keeping_seats(design, baseline.layout)
     sized = size_networks(full_build, catalog, baseline.layout.seating if baseline.layout else None)
 
@@ -95,7 +98,7 @@ def _loaded_and_billed(
         cables=cabling.cables,
         pieces=cabling.pieces,
         trunks=trunks,
-        changes=list_changes(Baseline(), Baseline())[0],
+        changes=no_changes(),
         bom=bom,
         summary=summarize(
             design, catalog, networks, devices, racks, cabling.links, halls, bom, layout

@@ -10,6 +10,8 @@ def list_panels(
     trunks: pl.DataFrame, pieces: pl.DataFrame, racks: pl.DataFrame, catalog: Catalog
 ) -> pl.DataFrame:
     """Rows for the device table. A panel with no room has height 0, and hangs above its rack."""
+    if trunks.is_empty() and pieces["rack"].is_null().all():
+        return pl.DataFrame()
     # Every strand of a trunk is terminated, used or not.
     share = pl.col("capacity") / of_plant("cords_per_panel", catalog)
     needs = [

@@ -1,5 +1,6 @@
 """The ways to cable a set of links that may share cages, in order of preference."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -65,11 +66,17 @@ def list_recipes(
             media = [each for each in media if each.cable.legs == 1 or each.cable.id in fixed]
         options.append(sorted(media, key=preference))
 
+    by_parts: list[dict[object, list[Medium]]] = [defaultdict(list) for _ in options]
+    for kind, media in zip(by_parts, options, strict=True):
+        for medium in media:
+            kind[_shared_parts(medium)].append(medium)
+
     recipes: dict[object, Recipe] = {}
     for shared in sorted((medium for media in options for medium in media), key=preference):
-        key = (*_shared_parts(shared), shared.reach_m, shared.loss_budget_db)
+        parts = _shared_parts(shared)
+        key = (*parts, shared.reach_m, shared.loss_budget_db)
         if key not in recipes:
-            recipes[key] = Recipe(shared, tuple(_match(shared, media) for media in options))
+            recipes[key] = Recipe(shared, tuple(_match(shared, kind[parts]) for kind in by_parts))
     return list(recipes.values())
 
 
@@ -87,8 +94,7 @@ def _shared_parts(medium: Medium) -> tuple[object, ...]:
     return medium.cable.id, medium.z_module and medium.z_module.id, *plugs, *cassettes
 
 
-def _match(shared: Medium, media: Sequence[Medium]) -> Medium | None:
-    alike = (medium for medium in media if _shared_parts(medium) == _shared_parts(shared))
+def _match(shared: Medium, alike: Sequence[Medium]) -> Medium | None:
     return next(
         (
             medium

@@ -55,9 +55,7 @@ class Cabling:
                 each.cast({key: schema[key] for key in each.columns})
                 for each in tables.get(name, [])
             ]
-            joined[name] = pl.concat(
-                [pl.DataFrame(schema=schema), *rows], how="diagonal", rechunk=True
-            )
+            joined[name] = pl.concat([schema.to_frame(), *rows], how="diagonal", rechunk=True)
         return cls(**joined)
 
     def tables(self) -> dict[str, pl.DataFrame]:

@@ -1,9 +1,9 @@
 """Gathering the links between two racks into trunks."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from planner.baseline import Baseline
@@ -28,7 +28,9 @@ def with_trunks(
         return cabling
     prefixes = {network.name: prefix(network.id) for network in design.networks}
     owners = cabling.cables.select("network", cable_id="id")[cabling.segments["cable"]]
-    installed = baseline.links.select("cable_id", installed="trunk_id").unique("cable_id")
+    installed = baseline.links.select("cable_id", installed="+" + pl.col("trunk_id")).unique(
+        "cable_id"
+    )
     segments = cabling.segments.hstack(owners).join(
         installed, on="cable_id", how="left", maintain_order="left"
     )
@@ -50,33 +52,31 @@ def with_trunks(
 
 def _fill_trunks(segments: pl.DataFrame, catalog: Catalog) -> pl.DataFrame:
     """Adds each segment's trunk and its place there. One that is installed keeps its trunk."""
-    rows = segments.select("route", "plant", "cords", "installed").rows()
+    after_route = pl.col("installed").str.split("+" + pl.col("route")).list.get(1, null_on_oob=True)
+    alike = (
+        segments.with_row_index()
+        .with_columns(number=after_route.str.extract(r"^(\d+)").cast(pl.Int64))
+        .group_by("route", "plant", "cords", "number", maintain_order=True)
+        .agg("index")
+        .sort(pl.col("number").is_null(), maintain_order=True)
+    )
     # By route and number: the trunk's system, and the cords in it.
     plant_of: dict[tuple[str, int], str] = {}
     used: Counter[tuple[str, int]] = Counter()
-    numbers, places = [0] * len(rows), [0] * len(rows)
-
-    def take(index: int, number: int) -> bool:
-        route, plant, cords, _ = rows[index]
-        is_same_kind = plant_of.setdefault((route, number), plant) == plant
-        if not is_same_kind or used[route, number] + cords > max(capacity[plant], cords):
-            return False
-        numbers[index], places[index] = number, used[route, number]
-        used[route, number] += cords
-        return True
-
-    capacity = {key: plant.cords_per_trunk for key, plant in catalog.plants.items()}
-    for index in segments["installed"].is_not_null().arg_true():
-        route, *_, installed = rows[index]
-        if found := re.search(rf"(?:^|\+){route}(\d+)", installed):
-            take(index, int(found[1]))
-    first_with_room: dict[tuple[str, str], int] = {}
-    for index, (route, plant, *_) in enumerate(rows):
-        number = first_with_room.get((route, plant), 1)
-        while not numbers[index] and not take(index, number):
-            number = first_with_room[route, plant] = number + 1
+    numbers, places = np.zeros((2, segments.height), dtype=np.int64)
+    for route, plant, cords, installed_number, waiting in alike.iter_rows():
+        capacity = max(catalog.plants[plant].cords_per_trunk, cords)
+        number = installed_number or 1
+        while waiting:
+            if plant_of.setdefault((route, number), plant) == plant:
+                start = used[route, number]
+                room = (capacity - start) // cords
+                taken, waiting = waiting[:room], waiting[room:]
+                used[route, number] += len(taken) * cords
+                numbers[taken], places[taken] = number, range(start, used[route, number], cords)
+            number += 1
     return segments.with_columns(
-        trunk_id=pl.format("{}{}", "route", pl.Series(numbers)), place=pl.Series(places)
+        trunk_id=pl.format("{}{}", "route", pl.Series(numbers)), place=places
     )
 
 

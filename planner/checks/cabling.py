@@ -73,7 +73,14 @@ def faulty_cabling_systems(plan: Plan) -> Iterator[Finding]:
 
 
 def splitter_legs_apart(plan: Plan) -> Iterator[Finding]:
-    splitters = [key for key, part in plan.catalog.parts.items() if getattr(part, "legs", 1) > 1]
+    fixed = {
+        part
+        for each in plan.design.networks
+        for part in (*each.node_parts, *each.uplink_parts, *each.core_parts)
+    }
+    # The planner never parts a splitter's legs by choice.
+    if not (splitters := [key for key in fixed if getattr(plan.catalog.parts[key], "legs", 1) > 1]):
+        return
     legs = plan.links.filter(plan.cables["part"].is_in(splitters).gather(plan.links["cable"]))
     rack = plan.devices["rack"].gather(legs["a_device"])
     spread = (

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
 from planner.catalog.catalog import Catalog
 from planner.design.model import PriceList
@@ -22,6 +23,7 @@ class Prices:
         self.currency = price_list.currency
         self._quotes = {(each.part, each.length_m): each.price for each in price_list.quotes}
         self._estimates = catalog.prices
+        self.for_choosing = cache(self._for_choosing)
 
     def _quote(self, part: str, length_m: float | None) -> Decimal | None:
         return self._quotes.get((part, length_m), self._quotes.get((part, None)))
@@ -34,7 +36,7 @@ class Prices:
             return UnitPrice(self._estimates[part].at(length_m), is_estimate=True)
         return None
 
-    def for_choosing(self, part: str, length_m: float | None = None) -> float:
+    def _for_choosing(self, part: str, length_m: float | None = None) -> float:
         """A figure that can be compared between all parts, so it is in US dollars."""
         quote = self._quote(part, length_m) if self.currency == ESTIMATE_CURRENCY else None
         if quote is not None:

@@ -55,7 +55,8 @@ class SwitchGraph:
         kept = rank_in_group(self._neighbourhoods(np.arange(self._size))) < 2
         is_kept = kept[self._a] & kept[self._z]
         edges = zip(self._a[is_kept].tolist(), self._z[is_kept].tolist(), strict=True)
-        graph: nx.Graph[int] = nx.Graph(list(edges))
+        graph: nx.Graph[int] = nx.Graph()
+        graph.add_edges_from(edges)
         leaf_set = set(leaves.tolist())
         # A core that only one spine reaches leads nowhere, and would make that spine a cut point.
         graph.remove_nodes_from(

@@ -50,7 +50,7 @@ class RackLine:
     def trial(self) -> "RackLine":
         """A copy that can be filled further without touching this line."""
         twin = copy(self)
-        twin.racks = [replace(rack) for rack in self.racks]
+        twin.racks = [OpenRack(**vars(rack)) for rack in self.racks]
         twin.rack_of, twin.u_of = self.rack_of.copy(), self.u_of.copy()
         twin._racks_at = defaultdict(list, {at: list(each) for at, each in self._racks_at.items()})
         return twin
