@@ -32,6 +32,27 @@ form?.addEventListener("htmx:afterRequest", ({ detail }) => {
   }
 });
 
+function isEdited(control) {
+  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (control.options) {
+    const initial = [...control.options].findIndex((option) => option.defaultSelected);
+    return control.selectedIndex !== Math.max(initial, 0);
+  }
+  return control.value !== control.defaultValue;
+}
+
+// Something may have been typed before the scripts were ready.
+document.addEventListener(
+  "htmx:load",
+  () => {
+    for (const control of form?.elements ?? []) {
+      if (isEdited(control)) unconfirmed.set(control.name, ++editsMade);
+    }
+    if (unconfirmed.size) form.requestSubmit();
+  },
+  { once: true },
+);
+
 function afterSaving(event, carryOn) {
   if (!unconfirmed.size) return;
   event.preventDefault();

@@ -10,6 +10,7 @@ const CONFIG = {
 };
 
 function drawNewFigures() {
+  if (!window.Plotly) return;
   for (const element of document.querySelectorAll("[data-figure]")) {
     const { data, layout } = JSON.parse(element.dataset.figure);
     delete element.dataset.figure;
@@ -19,6 +20,7 @@ function drawNewFigures() {
 
 document.addEventListener("htmx:oobAfterSwap", drawNewFigures);
 document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
-  if (target.classList?.contains("plot")) Plotly.purge(target);
+  if (target.classList?.contains("plot")) window.Plotly?.purge(target);
 });
+document.getElementById("plotly").addEventListener("load", drawNewFigures);
 drawNewFigures();

@@ -66,7 +66,7 @@ def test_from_a_brief_to_a_workbook(page):
 
     open_tab(page, "Fabric")
     expect(page.locator(".plot")).to_contain_text("24 leaves")
-    page.get_by_label("Oversubscription").fill("3:1")
+    page.get_by_label("Oversubscription (down:up)").fill("3:1")
     expect(page.locator(".plot")).to_contain_text("16 leaves")
     expect(page.get_by_label("Findings")).to_contain_text("oversubscribed 3:1")
     buttons = page.locator(".modebar-btn").evaluate_all("all => all.map(b => b.dataset.title)")
@@ -134,3 +134,13 @@ def test_no_edit_is_lost_to_a_failed_request_or_an_early_save(page):
     expect(page.locator("#connection-lost")).to_be_visible()
     save_as(3)
     expect(key_figure(page, "GPUs")).to_have_text("128")
+
+
+def test_an_edit_made_while_the_page_is_loading_still_counts(page):
+    page.get_by_role("button", name="32 MI300X").click()
+    held = []
+    page.route("**/htmx*.js", lambda route: held.append(route))
+    page.goto(page.url, wait_until="commit")
+    page.get_by_label("Count").fill("8")
+    held.pop().continue_()
+    expect(key_figure(page, "GPUs")).to_have_text("64")
