@@ -152,7 +152,7 @@ class Quote(Frozen):
 
     part: PartId
     length_m: Annotated[float, Field(gt=0, le=10**6), Numeric] | None = None
-    price: Annotated[Decimal, Field(ge=0, le=10**12, decimal_places=2), Numeric]
+    price: Annotated[Decimal, Field(ge=0, le=limits.MAX_PRICE, decimal_places=2), Numeric]
 
 
 class PriceList(Frozen):

@@ -18,7 +18,6 @@ from planner.price_import.sheets import Cell, Sheet, read_sheet
 _MAX_PROBLEMS = 20
 _NO_PRICE = ("", "no price")
 _SUMS = ("total", "subtotal", "grand total", "sum")
-_MAX_PRICE = 10**12
 
 _Key = tuple[str, float | None]
 
@@ -116,8 +115,8 @@ class _Reader:
             way_out = suggestion(name, self._catalog.parts, or_else="Use an id from the bill.")
             raise row["part"].refusal(f"'{name[:60]}' is not in the catalog. {way_out}")
         price = self._number(row["price"])
-        if price > _MAX_PRICE:
-            raise row["price"].refusal(f"A price must be at most {_MAX_PRICE:,}.")
+        if price > limits.MAX_PRICE:
+            raise row["price"].refusal(f"A price must be at most {limits.MAX_PRICE:,}.")
         for part in self._ids[name.lower()]:
             yield (part, self._length_m(row["length"], part)), round(price, 2)
 
