@@ -165,10 +165,10 @@ def size_management(
             raise refusal("topology", "A BMC has one port, so management networks are top-of-rack.")
         if resolved.planes > 1:
             raise refusal("planes", "A BMC has one port, so management networks have one plane.")
-        uplink_gbps = _connect(resolved, design, catalog)[0].leaf_uplink.mode.gbps
         try:
             return _size_by_ports(resolved, ports_by_hall, design, catalog)
         except DesignError:
+            uplink_gbps = _connect(resolved, design, catalog)[0].leaf_uplink.mode.gbps
             larger = aggregators(uplink_gbps, catalog)[1:]
             if network.spine_switch or not larger:
                 raise

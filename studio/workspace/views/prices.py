@@ -13,7 +13,7 @@ from planner.errors import refusal
 from planner.exports.csv import to_csv
 from planner.price_import import read_price_list
 from planner.wording import counted
-from studio.projects.access import signed_in
+from studio.projects.access import get_project, signed_in
 from studio.projects.drafts import editing
 from studio.workspace.state import open_workspace
 from studio.workspace.views.attachments import attachment
@@ -50,6 +50,6 @@ def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 @require_POST
 def drop(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    with editing(open_workspace(request, project_id, None).project, signed_in(request)) as draft:
+    with editing(get_project(request, project_id), signed_in(request)) as draft:
         draft.sketch["prices"] = PriceList().model_dump(mode="json")
     return redirect("draft-tab", project_id, "bill")
