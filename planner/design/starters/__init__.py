@@ -8,10 +8,13 @@ from planner.design.files import load_design
 from planner.design.model import Design
 
 _DESCRIPTIONS = {
-    "h100-infiniband": "127 DGX H100 and two fabric managers on eight InfiniBand rails.",
-    "h100-ethernet": "128 DGX H100 on RoCE with 800G uplinks, and storage on the frontend.",
-    "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
+    "h100-infiniband": "SuperPOD style: 127 DGX H100 and two fabric managers on eight rails.",
+    "b200-infiniband": "SuperPOD style: 127 DGX B200, with storage on a fabric of its own.",
     "gb200": "Eight liquid-cooled NVL72 racks, with a leaf for each rail of each rack.",
+    "h100-ethernet": "128 DGX H100 on RoCE with 800G uplinks, and storage on the frontend.",
+    "mi325x-roce": "128 AMD servers on eight RoCE rails, in racks with rear doors.",
+    "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
+    "retrofit-15kw": "An existing air-cooled hall: one DGX H100 a rack, and long rows.",
     "mi300x-small": "Four AMD servers and one switch, on copper, in a single rack.",
 }
 

@@ -1,0 +1,14 @@
+format: 1
+name: 1,016 B200 on InfiniBand
+site: {rack_power_kw: 30, cooling: air, feeds: 3}
+pools:
+  - {name: gpu, role: training, platform: dgx-b200, count: 127}
+  - {name: ufm, role: management, platform: ufm-appliance, count: 2}
+  - {name: storage, role: storage, platform: storage-node, count: 32}
+networks:
+  - {name: backend, role: backend, pools: [gpu, ufm], switch: qm9700, media: fibre}
+  - {name: frontend, role: frontend, pools: [gpu], switch: sn5610, min_spines: 2}
+  - {name: storage, role: storage, pools: [gpu, storage], switch: qm9700}
+  - {name: management, role: management, pools: [gpu, ufm, storage], switch: sn2201}
+workloads:
+  - {name: all-reduce, kind: all-reduce, pool: gpu, bytes: 8000000000, placement: scattered}
