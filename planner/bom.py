@@ -68,6 +68,11 @@ class Cost(Frozen):
     estimated_lines: int
     unpriced_lines: int
 
+    @property
+    def is_known(self) -> bool:
+        """False where nothing in it has a price, which must not read as nothing to pay."""
+        return bool(self.amount) or not self.unpriced_lines
+
     @classmethod
     def of(cls, lines: Sequence[BomLine], currency: str) -> "Cost":
         totals = [line.total_price for line in lines if line.total_price is not None]

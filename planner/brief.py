@@ -1,4 +1,4 @@
-"""A whole first design from a few answers, and first settings for whatever is added to one."""
+"""A whole first design from a few answers."""
 
 import math
 import re
@@ -13,17 +13,12 @@ from planner.design.model import FORMAT, Cooling, Design, NetworkRole
 from planner.design.validation import parse_design
 from planner.design.values import Name, Numeric, PartId, RackKw
 from planner.errors import DesignError, refusal, suggestion
-from planner.fabric.attachment import PROTOCOL_NAMES, port_use
+from planner.fabric.attachment import PROTOCOL_NAMES
+from planner.fabric.first_settings import first_network_settings
 from planner.fabric.networks import size_networks
 from planner.facility.cooling import RACK_LIMIT_KW
 from planner.frozen import Frozen
 
-_INFINIBAND_SWITCH_BY_GBPS = {200: "qm8700", 400: "qm9700", 800: "q3400"}
-_ETHERNET_SWITCH = "sn5610"
-# Its 50G lanes suit NICs that cannot run the other's 100G lanes.
-_SLOW_LANE_ETHERNET_SWITCH = "sn4700"
-_MANAGEMENT_SWITCH = "sn2201"
-_LEAST_UPLINK_GBPS = 400
 _TENSOR_BYTES = 8_000_000_000
 
 
@@ -49,27 +44,6 @@ def first_workload(name: str, pool_name: str) -> dict[str, Any]:
     # A shared cluster's scheduler scatters jobs, and packing would hide what the spines cost.
     workload = {"kind": "all-reduce", "bytes": _TENSOR_BYTES, "placement": "scattered"}
     return {"name": name, "pool": pool_name, **workload}
-
-
-def first_network_settings(
-    role: NetworkRole, platform: Platform, protocol: Protocol = "ethernet"
-) -> dict[str, Any]:
-    """A switch, and whatever else it takes, to join nodes of this platform."""
-    if role == "management":
-        return {"switch": _MANAGEMENT_SWITCH}
-    use = port_use(platform, role)
-    ports = next((p for p in platform.ports if p.use == use and protocol in p.protocols), None)
-    if ports and protocol == "infiniband":
-        return {"switch": _INFINIBAND_SWITCH_BY_GBPS[ports.gbps]}
-    has_slow_lanes = ports and ports.lane_gbps == 50
-    settings: dict[str, Any] = {
-        "switch": _SLOW_LANE_ETHERNET_SWITCH if has_slow_lanes else _ETHERNET_SWITCH
-    }
-    if ports and ports.gbps < _LEAST_UPLINK_GBPS:
-        settings["uplink_gbps"] = _LEAST_UPLINK_GBPS
-    if role in ("frontend", "storage"):
-        settings["min_spines"] = 2
-    return settings
 
 
 def design_from_brief(brief: Brief, catalog: Catalog) -> Design:

@@ -1,46 +1,94 @@
 """The few figures that describe a plan, and how they differ from another plan's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from planner.catalog.catalog import Catalog
+from planner.design.model import Design
+from planner.fabric.networks import SizedNetwork
 from planner.summary import Summary
 
-_COUNTS = ("GPUs", "Switches", "Cables", "Optical modules", "Racks")
+LABELS = {
+    "gpus": "GPUs",
+    "switches": "Switches",
+    "cables": "Cables",
+    "modules": "Optical modules",
+    "racks": "Racks",
+    "load": "Peak load",
+    "cost": "Network cost",
+}
 
 
 @dataclass(frozen=True)
 class KeyFigure:
-    label: str
+    key: str
     unit: str = ""
     # None while there is no plan, and for a change, while there is nothing to compare with.
     value: float | None = None
     change: float | None = None
     is_lower_bound: bool = False
+    is_estimate: bool = False
+    # It belongs to an earlier state of the design.
+    is_stale: bool = False
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.key] + (" (estimate)" if self.is_estimate else "")
 
 
-def _figures(summary: Summary) -> list[KeyFigure]:
+def _figures(summary: Summary | None) -> list[KeyFigure]:
+    if summary is None:
+        return [KeyFigure(key) for key in LABELS]
     cost = summary.network_cost
-    counts = (summary.gpus, summary.switches, summary.cables, summary.modules, summary.racks)
+    counts = ("gpus", "switches", "cables", "modules", "racks")
     return [
-        *(KeyFigure(label, value=count) for label, count in zip(_COUNTS, counts, strict=True)),
-        KeyFigure("Peak load", "kW", summary.max_kw, is_lower_bound=summary.unknown_devices > 0),
+        *(KeyFigure(key, value=getattr(summary, key)) for key in counts),
+        KeyFigure("load", "kW", summary.max_kw, is_lower_bound=summary.unknown_devices > 0),
         KeyFigure(
-            "Network cost (estimate)" if cost.estimated_lines else "Network cost",
+            "cost",
             cost.currency,
             float(cost.amount),
             is_lower_bound=cost.unpriced_lines > 0,
+            is_estimate=cost.estimated_lines > 0,
         ),
     ]
 
 
-def key_figures(summary: Summary | None, before: Summary | None = None) -> list[KeyFigure]:
-    if summary is None:
-        return [KeyFigure(label) for label in (*_COUNTS, "Peak load", "Network cost")]
-    if before is None:
-        return _figures(summary)
-    return [
-        # Costs in two currencies have no difference.
-        replace(now, change=round((now.value or 0) - (old.value or 0), 3))
-        if now.unit == old.unit
-        else now
-        for now, old in zip(_figures(summary), _figures(before), strict=True)
-    ]
+def sizing_is_final(sized: SizedNetwork) -> bool:
+    """Management also serves what placing adds, and a reserve's switches are bought later."""
+    has_reserve = any(a.pool.count < a.pool.planned_count for a in sized.attachments.values())
+    return sized.network.role != "management" and not has_reserve
+
+
+def early_figures(
+    design: Design, networks: Sequence[SizedNetwork] | None, catalog: Catalog
+) -> list[KeyFigure]:
+    """What is known before a design is planned. `networks` is None where sizing cannot tell."""
+    gpus = sum(pool.count * catalog.platforms[pool.platform].gpus for pool in design.pools)
+    figures = [KeyFigure("gpus", value=gpus)]
+    final = [sized for sized in networks or () if sizing_is_final(sized)]
+    if networks is not None and (final or not networks):
+        switches = sum(sized.fabric.counts.switches for sized in final)
+        figures.append(
+            KeyFigure("switches", value=switches, is_lower_bound=len(final) < len(networks))
+        )
+    return figures
+
+
+def key_figures(
+    summary: Summary | None, before: Summary | None, early: Sequence[KeyFigure] | None = None
+) -> list[KeyFigure]:
+    """With `early` figures, `summary` is out of date, and those take the place of its own."""
+    figures = _figures(summary)
+    if early is not None:
+        known = {figure.key: figure for figure in early}
+        figures = [known.get(each.key) or replace(each, is_stale=True) for each in figures]
+    return [_compared(now, old) for now, old in zip(figures, _figures(before), strict=True)]
+
+
+def _compared(now: KeyFigure, old: KeyFigure) -> KeyFigure:
+    # Costs in two currencies have no difference, and a part of a count has none from a whole one.
+    is_partial = now.key == "switches" and now.is_lower_bound
+    if now.value is None or old.value is None or now.unit != old.unit or is_partial:
+        return now
+    return replace(now, change=round(now.value - old.value, 3))

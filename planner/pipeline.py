@@ -22,13 +22,14 @@ from planner.fabric.seating import keeping_seats
 from planner.facility.halls import list_halls
 from planner.facility.power import load_devices, load_racks
 from planner.floor.line import RackLine
+from planner.floor.moves import move_racks
 from planner.floor.rows import lay_out
 from planner.plan import Plan
 from planner.reserve import Build, needed_today
 from planner.summary import summarize
 
 # Raise this whenever the same design, catalog and baseline would give a different plan.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 
 
 def build_plan(
@@ -47,8 +48,9 @@ def build_plan(
 
     assembled = assemble(full_build, sized, catalog, baseline)
     networks = [network for network, _ in assembled.wired]
+    devices = move_racks(assembled.line, assembled.devices.table)
     floor = lay_out(assembled.line)
-    devices = assembled.devices.table.with_columns(rack=floor.rack_of, u=floor.u_of)
+    devices = devices.with_columns(rack=floor.rack_of, u=floor.u_of)
 
     cabling = cable(assembled.wired, devices["name"], floor, design, catalog, baseline)
     today = needed_today(Build(devices, floor.racks, cabling), design)
@@ -64,10 +66,9 @@ def build_plan(
     return replace(plan, summary=plan.summary.model_copy(update={"findings": review(plan)}))
 
 
-def check_design(design: Design, catalog: Catalog) -> int:
-    """About how many links the design has at full build. It is quick, and raises DesignError."""
-    networks = size_networks(design, with_own_parts(catalog, design))
-    return sum(sized.fabric.counts.links for sized in networks)
+def check_design(design: Design, catalog: Catalog) -> tuple[SizedNetwork, ...]:
+    """The networks' sizes at full build. It is quick at any size, and raises DesignError."""
+    return size_networks(design, with_own_parts(catalog, design))
 
 
 def as_baseline(plan: Plan) -> Baseline:

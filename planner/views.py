@@ -75,6 +75,50 @@ def _end(plan: Plan, end: str) -> list[pl.Series]:
     return [column.alias(f"{end}_{name}") for name, column in columns.items()]
 
 
+def oriented(table: pl.DataFrame, starts_at_a: pl.Series, near: str, far: str) -> pl.DataFrame:
+    """Links with their `a_` and `z_` columns renamed, for the end that each is seen from."""
+    columns = [name.removeprefix("a_") for name in table.columns if name.startswith("a_")]
+    ends = (
+        pl.when(starts_at_a).then(f"{first}{name}").otherwise(f"{second}{name}").alias(side + name)
+        for side, first, second in ((near, "a_", "z_"), (far, "z_", "a_"))
+        for name in columns
+    )
+    return table.select(pl.exclude("^[az]_.*$"), *ends)
+
+
+def ports(plan: Plan, device: int) -> pl.DataFrame:
+    """A device's links in the order of its faceplate. The other end's columns start `far_`."""
+    rows = ((plan.links["a_device"] == device) | (plan.links["z_device"] == device)).arg_true()
+    own = plan.links[rows]
+    lanes = own.select("a_lane", "z_lane", "a_lanes", "z_lanes")
+    sockets = {f"{end}_socket": plan.cages["socket"][own[f"{end}_cage"]] for end in "az"}
+    faces_up = own["a_device"] == device
+    table = links(plan, rows).hstack(lanes).with_columns(link=rows, faces_up=faces_up, **sockets)
+    number = pl.col("cage").str.extract(r"(\d+)$").cast(pl.Int64)
+    table = oriented(table, faces_up, "", "far_")
+    return table.sort(pl.col("cage").str.extract(r"^(\D*)"), number, "lane")
+
+
+def search(plan: Plan, text: str, most: int) -> pl.DataFrame:
+    """Devices, then cables, with `text` in their names. A cable comes with a port that it is in."""
+
+    wanted = text.lower()
+    names = [each.str.to_lowercase() for each in (plan.devices["name"], plan.cables["id"])]
+    matches = [each == wanted for each in names]
+    # A device's whole name is also in those of its cables.
+    if not any(each.any() for each in matches):
+        matches = [each.str.contains(wanted, literal=True) for each in names]
+
+    found = plan.devices.filter(matches[0]).head(most)
+    devices = found.select("name", kind="role", device="name", port=pl.lit(None, pl.String))
+    cables = matches[1].arg_true()[: most - found.height].cast(pl.Int64)
+    rows = plan.links["cable"].is_in(cables.implode()) & plan.links["cable"].is_first_distinct()
+    ends = links(plan, rows.arg_true())
+    return devices.vstack(
+        ends.select(name="cable_id", kind=pl.lit("cable"), device="z_device", port="z_port")
+    )
+
+
 def bom(plan: Plan) -> pl.DataFrame:
     columns = {name: [getattr(line, name) for line in plan.bom] for name in _BOM}
     table = pl.DataFrame(columns, schema=_BOM)
@@ -117,19 +161,6 @@ def _housed_in(panel: str, plan: Plan) -> list[str]:
     plants = (each for each in plan.catalog.plants.values() if each.panel == panel)
     cassettes = (key for key, each in plan.catalog.breakouts.items() if each.panel == panel)
     return [*(each.cassette or each.trunk for each in plants), *cassettes]
-
-
-def links_matching(plan: Plan, text: str) -> pl.Series:
-    """The rows of the links whose cable, trunk, device or rack has `text` in its name."""
-
-    def has(names: pl.Series, rows: pl.Series) -> pl.Series:
-        return names.str.to_lowercase().str.contains(text.lower(), literal=True).gather(rows)
-
-    found = [has(plan.cables[column], plan.links["cable"]) for column in ("id", "trunk_id")]
-    for device in (plan.links["a_device"], plan.links["z_device"]):
-        found.append(has(plan.devices["name"], device))
-        found.append(has(plan.racks["name"], plan.devices["rack"].gather(device)))
-    return pl.select(pl.any_horizontal(found)).to_series().arg_true()
 
 
 def channels(plan: Plan) -> pl.DataFrame:

@@ -2,7 +2,23 @@
 
 from fractions import Fraction
 
+CATEGORY_NAMES = {
+    "server": "Servers",
+    "switch": "Switches",
+    "module": "Optical modules",
+    "cable": "Cables",
+    "trunk": "Trunks",
+    "patching": "Panels and cassettes",
+    "unresolved": "Links with no part",
+    "rack": "Racks",
+    "power": "PDUs",
+    "cooling": "CDUs",
+}
 _IRREGULAR_PLURALS = {"leaf": "leaves", "border leaf": "border leaves", "switch": "switches"}
+
+
+def plural(noun: str) -> str:
+    return _IRREGULAR_PLURALS.get(noun, f"{noun}s")
 
 
 def counted(count: int, noun: str) -> str:
@@ -12,7 +28,7 @@ def counted(count: int, noun: str) -> str:
     """
     if count == 1:
         return f"1 {noun}"
-    return f"{count:,} {_IRREGULAR_PLURALS.get(noun, noun + 's')}"
+    return f"{count:,} {plural(noun)}"
 
 
 def ratio(down_over_up: float | Fraction) -> str:

@@ -41,7 +41,7 @@ class Scoring:
         return self.of(module.id) + self.of_power(module.max_w) if module else 0
 
     def of_cable(self, cable: Assembly | Cord, length_m: float) -> float:
-        power_w = cable.head_w + cable.legs * cable.tail_w if isinstance(cable, Assembly) else 0
+        power_w = cable.plugs_w if isinstance(cable, Assembly) else 0
         return self.of(cable.id, length_m) + self.of_power(power_w)
 
 

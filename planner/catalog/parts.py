@@ -160,6 +160,10 @@ class Platform(Part):
     def is_whole_rack(self) -> bool:
         return self.nodes > 1
 
+    def totals(self, count: int) -> tuple[int, float | None]:
+        """The GPUs and the peak kW of this many."""
+        return count * self.gpus, self.max_kw and count * self.max_kw
+
 
 class SwitchCages(Frozen):
     """A run of identical cages on a faceplate."""
@@ -240,6 +244,10 @@ class Assembly(Cable):
     head_w: Figure
     tail_w: Figure
     protocols: tuple[Protocol, ...]
+
+    @property
+    def plugs_w(self) -> float:
+        return self.head_w + self.legs * self.tail_w
 
 
 class Cord(Cable):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import get_args
 
-from planner.checks import cabling, collectives, facility, lossless, networks
+from planner.checks import cabling, collectives, facility, lossless, networks, pools
 from planner.plan import Plan
 from planner.summary.findings import Finding, Severity, Tier
 
@@ -18,6 +18,7 @@ _CHECKS: dict[Tier, tuple[Callable[[Plan], Iterator[Finding]], ...]] = {
         facility.racks_over_power,
         facility.racks_over_height_or_weight,
         facility.halls_over_their_limits,
+        facility.racks_not_moved,
         facility.nodes_away_from_their_leaves,
         facility.circuits_overloaded,
         facility.circuits_after_losing_a_feed,
@@ -27,13 +28,13 @@ _CHECKS: dict[Tier, tuple[Callable[[Plan], Iterator[Finding]], ...]] = {
         facility.unknown_draw,
         facility.cdu_flow,
         networks.gpu_fabric_oversubscribed,
-        networks.gpu_fabric_shared,
+        pools.gpu_fabric_shared,
         networks.uneven_uplinks,
         networks.single_points_of_failure,
         networks.single_homed_nodes,
-        networks.pool_without_network,
-        networks.pool_without_management,
-        networks.no_fabric_manager,
+        pools.pool_without_network,
+        pools.pool_without_management,
+        pools.no_fabric_manager,
         networks.unused_settings,
     ),
     "buffers": (lossless.pfc_headroom,),

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from planner.catalog.channels import plant_fault
+from planner.design.model import FIXED_PARTS, Network
+from planner.design.remedies import Remedy, on_network
 from planner.plan import Plan
 from planner.summary.findings import Finding, finding, not_checked
 from planner.wording import counted
@@ -15,7 +17,6 @@ _THIN_MARGIN_DB = 0.25
 
 def links_without_a_part(plan: Plan) -> Iterator[Finding]:
     unresolved = plan.links.filter(plan.cables["part"].is_null().gather(plan.links["cable"]))
-    networks = {network.name: network for network in plan.design.networks}
     for _, links in unresolved.group_by("network", "tier", maintain_order=True):
         longest = links.sort("route_m", maintain_order=True).row(-1, named=True)
         a, z = (
@@ -23,12 +24,15 @@ def links_without_a_part(plan: Plan) -> Iterator[Finding]:
             f"({plan.cages['socket'][longest[f'{end}_cage']]})"
             for end in "az"
         )
-        network = networks[longest["network"]]
+        network = plan.design.network(longest["network"])
         fix = "Shorten the run, or choose another switch, link speed or kind of structured cabling."
+        remedy = None
         if network.fixed_parts(longest["tier"]):
             fix = "Fix parts that reach further, or none."
+            remedy = on_network("Unfix the parts", network, **{FIXED_PARTS[longest["tier"]]: None})
         elif network.media in ("multimode", "single-mode"):
             fix = f"Allow media other than {network.media}."
+            remedy = on_network("Allow any medium", network, media="auto")
         yield finding(
             "error",
             "no-medium",
@@ -36,6 +40,7 @@ def links_without_a_part(plan: Plan) -> Iterator[Finding]:
             f"keeps within its loss budget. The longest runs {longest['route_m']:g} m from {a} "
             f"to {z}.",
             fix,
+            remedy,
         )
 
 
@@ -52,6 +57,7 @@ def loss_budgets(plan: Plan) -> Iterator[Finding]:
             f"{counted(cables.height, 'channel')}: {worst['id']} loses {worst['loss_db']:.2f} dB "
             f"of {worst['budget_db']:g}.",
             "Use single-mode, or fewer panels.",
+            _single_mode(plan.design.network(str(network)), worst["part"], plan),
         )
     if unknown := optical["budget_db"].null_count():
         yield not_checked(
@@ -59,6 +65,13 @@ def loss_budgets(plan: Plan) -> Iterator[Finding]:
             f"a module's loss budget is unknown on {counted(unknown, 'channel')}.",
             "Give your own modules a loss_budget_db.",
         )
+
+
+def _single_mode(network: Network, cord: str, plan: Plan) -> Remedy | None:
+    has_fixed_parts = any(network.fixed_parts(tier) for tier in FIXED_PARTS)
+    if has_fixed_parts or plan.catalog.cords[cord].fibre == "single-mode":
+        return None
+    return on_network("Use single-mode", network, media="single-mode")
 
 
 def faulty_cabling_systems(plan: Plan) -> Iterator[Finding]:
@@ -94,6 +107,11 @@ def splitter_legs_apart(plan: Plan) -> Iterator[Finding]:
             "splitter-legs-apart",
             f"In '{network}', the legs of {counted(cables, 'splitter')} end in different racks.",
             "Order legs long enough to part, or unfix the splitter so that cassettes are used.",
+            on_network(
+                "Unfix the parts",
+                plan.design.network(network),
+                **dict.fromkeys(FIXED_PARTS.values()),
+            ),
         )
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from planner.catalog.parts import Platform
+from planner.checks.networks import gpu_fabrics
+from planner.design.remedies import Remedy, on_network
 from planner.plan import Plan
 from planner.summary.findings import Finding, finding, not_checked
 from planner.summary.networks import NetworkSummary, PoolLinks
@@ -10,11 +12,14 @@ from planner.summary.networks import NetworkSummary, PoolLinks
 
 def _gpu_pools(plan: Plan) -> Iterator[tuple[str, NetworkSummary, PoolLinks, Platform]]:
     platforms = {pool.name: plan.catalog.platforms[pool.platform] for pool in plan.design.pools}
-    for network in plan.design.networks:
-        facts = plan.summary.networks[network.name]
+    for network, facts in gpu_fabrics(plan):
         for links in facts.pools:
-            if network.joins_gpus and platforms[links.pool].gpus:
+            if platforms[links.pool].gpus:
                 yield network.name, facts, links, platforms[links.pool]
+
+
+def _on_rails(name: str, plan: Plan) -> Remedy:
+    return on_network("Use rail-optimized", plan.design.network(name), topology="rail-optimized")
 
 
 def rail_alignment(plan: Plan) -> Iterator[Finding]:
@@ -31,6 +36,7 @@ def rail_alignment(plan: Plan) -> Iterator[Finding]:
                 f"'{name}' is {topology}, so a leaf holds few nodes and most traffic between "
                 "GPUs of the same rank crosses the spines.",
                 "Use rail-optimized, or keep jobs packed.",
+                _on_rails(name, plan),
             )
         elif len(counts) > 1:
             yield finding(
@@ -81,4 +87,5 @@ def cross_rail_traffic(plan: Plan) -> Iterator[Finding]:
             "Enable relaying inside the node (PXN in NCCL)."
             if can_relay
             else "Use rail-optimized.",
+            None if can_relay else _on_rails(name, plan),
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from planner.design.remedies import Remedy, on_site
 from planner.facility import circuits
 from planner.facility.cooling import RACK_LIMIT_KW
 from planner.floor.rack import RACK_PART
@@ -28,12 +29,14 @@ def _worst(plan: Plan, column: str, limit: pl.Expr | float) -> tuple[str, dict[s
 def racks_over_power(plan: Plan) -> Iterator[Finding]:
     if over := _worst(plan, "max_kw", pl.col("limit_kw")):
         racks, rack = over
+        enough_kw = math.ceil(rack["max_kw"])
         yield finding(
             "error",
             "rack-over-power",
             f"The limit of {rack['limit_kw']:g} kW is exceeded in {racks}: {rack['name']} draws "
             f"{rack['max_kw']:.4g} kW.",
-            f"Raise rack power to {math.ceil(rack['max_kw'])} kW, or choose smaller equipment.",
+            f"Raise rack power to {enough_kw} kW, or choose smaller equipment.",
+            on_site(f"Use {enough_kw} kW racks", rack_power_kw=enough_kw),
         )
 
 
@@ -69,6 +72,25 @@ def halls_over_their_limits(plan: Plan) -> Iterator[Finding]:
             )
 
 
+def racks_not_moved(plan: Plan) -> Iterator[Finding]:
+    if not (wishes := plan.design.site.rack_places):
+        return
+    rack_of = dict(zip(plan.devices["name"], plan.racks["name"][plan.devices["rack"]], strict=True))
+    if unmet := [each for each in wishes if rack_of.get(each.device) != each.place]:
+        first, met = unmet[0], [each.model_dump() for each in wishes if each not in unmet]
+        why = "the design has no such device"
+        if first.device in rack_of:
+            why = "that place is past its row's end or in another hall, or the rack has another"
+        yield finding(
+            "warning",
+            "rack-not-moved",
+            f"{counted(len(unmet), 'move')} of a rack could not be made. The rack of "
+            f"{first.device} is not at {first.place}: {why}.",
+            "Move it again, or drop the move.",
+            on_site("Drop the move" if len(unmet) == 1 else "Drop the moves", rack_places=met),
+        )
+
+
 def nodes_away_from_their_leaves(plan: Plan) -> Iterator[Finding]:
     if len(plan.summary.halls) == 1:
         return
@@ -84,6 +106,19 @@ def nodes_away_from_their_leaves(plan: Plan) -> Iterator[Finding]:
         )
 
 
+def _more_circuits(plan: Plan, feeds_lost: int) -> Remedy | None:
+    """Of no use to a whole-rack platform, which has one circuit for each power shelf."""
+    site = plan.design.site
+    if site.feeds == feeds_lost:
+        return on_site("Use 2 feeds", feeds=2)
+    racks = plan.racks.filter(pl.col("max_kw") > 0, part=RACK_PART)
+    feed_kw = racks.select((pl.col("max_kw") / (pl.col("feeds") - feeds_lost)).max()).item()
+    needed = math.ceil((feed_kw or 0) / circuits.circuit_kw(site))
+    if not (site.circuits_per_feed or 1) < needed <= circuits.MAX_CIRCUITS_PER_FEED:
+        return None
+    return on_site(f"Use {needed} circuits a feed", circuits_per_feed=needed)
+
+
 def circuits_overloaded(plan: Plan) -> Iterator[Finding]:
     if over := _worst(plan, "max_kw", pl.col("supply_kw")):
         racks, rack = over
@@ -93,6 +128,7 @@ def circuits_overloaded(plan: Plan) -> Iterator[Finding]:
             f"Even with every feed up, the circuits of {racks} are too small: {rack['name']} draws "
             f"{rack['max_kw']:.4g} kW of {rack['supply_kw']:.1f}.",
             "Give each feed more circuits or larger ones, or lower rack power.",
+            _more_circuits(plan, feeds_lost=0),
         )
 
 
@@ -105,6 +141,7 @@ def circuits_after_losing_a_feed(plan: Plan) -> Iterator[Finding]:
             f"Losing one feed overloads the circuits of {racks}: {rack['name']} draws "
             f"{rack['max_kw']:.4g} kW, and {rack['supply_after_loss_kw']:.4g} kW would be left.",
             "Add a feed, give each feed more circuits, or lower rack power.",
+            _more_circuits(plan, feeds_lost=1),
         )
 
 
@@ -129,7 +166,12 @@ def supplies_after_losing_a_feed(plan: Plan) -> Iterator[Finding]:
                 f"Use {enough[0]} feeds, or accept a power cap."
                 if enough
                 else "Plan for a power cap.",
+                on_site(f"Use {enough[0]} feeds", feeds=enough[0]) if enough else None,
             )
+
+
+def _cool_by(cooling: str) -> Remedy:
+    return on_site(f"Use {cooling} cooling", cooling=cooling)
 
 
 def racks_over_cooling(plan: Plan) -> Iterator[Finding]:
@@ -146,6 +188,7 @@ def racks_over_cooling(plan: Plan) -> Iterator[Finding]:
             f"(an estimate), which is too little for {racks}: {rack['name']} draws "
             f"{rack['max_kw']:.4g} kW.",
             f"{way_out} rack power to spread the load.",
+            None if rack["cooling"] == cooling else _cool_by(rack["cooling"]),
         )
 
 
@@ -160,6 +203,7 @@ def liquid_without_supply(plan: Plan) -> Iterator[Finding]:
                 f"{platform.name} (pool '{pool.name}') needs coolant, and the site has {cooling} "
                 "cooling.",
                 "Set the site's cooling to liquid.",
+                _cool_by("liquid"),
             )
 
 

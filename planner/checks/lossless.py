@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from planner.checks.networks import gpu_fabrics
 from planner.design.model import Network
+from planner.design.remedies import Remedy, on_network
 from planner.plan import Plan
 from planner.summary.findings import Finding, finding, not_checked
-from planner.summary.networks import NetworkSummary
 
 # The headroom formula and its constants are those of SONiC's calculation for NVIDIA switches,
 # without the terms that differ by chip, so the result is a lower bound.
@@ -15,6 +16,8 @@ _MTU_BYTES = 4200
 _SIGNAL_M_S = 1.98e8
 _BYTES_PER_QUANTUM = 64
 _KIB = 1024
+# As between the default thresholds.
+_ECN_OVER_PFC = 0.75
 
 
 def headroom_bytes(gbps: pl.Expr, length_m: pl.Expr) -> pl.Expr:
@@ -24,14 +27,8 @@ def headroom_bytes(gbps: pl.Expr, length_m: pl.Expr) -> pl.Expr:
     return ((2 * _MTU_BYTES + on_the_cable + _BYTES_PER_QUANTUM * quanta) / _KIB).ceil() * _KIB
 
 
-def _gpu_fabrics(plan: Plan) -> Iterator[tuple[Network, NetworkSummary]]:
-    for network in plan.design.networks:
-        if network.joins_gpus:
-            yield network, plan.summary.networks[network.name]
-
-
 def _roce_fabrics(plan: Plan) -> Iterator[Network]:
-    return (network for network, facts in _gpu_fabrics(plan) if facts.protocol == "ethernet")
+    return (network for network, facts in gpu_fabrics(plan) if facts.protocol == "ethernet")
 
 
 def pfc_headroom(plan: Plan) -> Iterator[Finding]:
@@ -66,23 +63,39 @@ def pfc_headroom(plan: Plan) -> Iterator[Finding]:
                 f"{model.buffer_mb:,g} MB for a lossless class: {worst['headroom'] / 1e6:,.1f} MB "
                 f"of headroom for its cables, and the pause threshold on {worst['ports']} ports.",
                 "That fits." if fits else "Lower the PFC threshold, or use a deeper buffer.",
+                None if fits else _lower_thresholds(network, switches, model.buffer_mb),
             )
+
+
+def _lower_thresholds(network: Network, switches: pl.DataFrame, buffer_mb: float) -> Remedy | None:
+    room_kb = ((buffer_mb * 1e6 - pl.col("headroom")) / pl.col("ports") / 1000).min().floor()
+    pfc_kb = switches.select(room_kb).item()
+    ecn_kb = min(network.ecn_max_kb, pfc_kb * _ECN_OVER_PFC)
+    if ecn_kb * 1000 < _MTU_BYTES:
+        return None
+    return on_network(f"Pause at {pfc_kb:,g} KB", network, pfc_xoff_kb=pfc_kb, ecn_max_kb=ecn_kb)
 
 
 def ecn_before_pfc(plan: Plan) -> Iterator[Finding]:
     for network in _roce_fabrics(plan):
         if network.ecn_max_kb >= network.pfc_xoff_kb:
+            lower_kb = network.pfc_xoff_kb * _ECN_OVER_PFC
             yield finding(
                 "warning",
                 "ecn-after-pfc",
                 f"'{network.name}' pauses at {network.pfc_xoff_kb:g} KB, before ECN marks every "
                 f"packet at {network.ecn_max_kb:g} KB, so pauses spread before senders slow down.",
                 "Set the ECN threshold below the PFC threshold.",
+                on_network(f"Mark at {lower_kb:,g} KB", network, ecn_max_kb=lower_kb),
             )
 
 
+def _balance_by(balancing: str, words: str, network: Network) -> Remedy:
+    return on_network(f"Use {words}", network, balancing=balancing)
+
+
 def balancing_support(plan: Plan) -> Iterator[Finding]:
-    for network, facts in _gpu_fabrics(plan):
+    for network, facts in gpu_fabrics(plan):
         if facts.balancing == "ecmp" or not facts.spine_switch:
             continue
         wanted = f"{facts.balancing} balancing, which '{network.name}' asks for"
@@ -106,15 +119,19 @@ def balancing_support(plan: Plan) -> Iterator[Finding]:
                 yield not_checked("balancing-support", cause, "Ask its maker.")
             elif not supports:
                 cause = f"The catalog does not list {name} as supporting {wanted}."
-                yield finding("warning", "balancing-support", cause, "Confirm it, or use ECMP.")
+                fix, remedy = "Confirm it, or use ECMP.", _balance_by("ecmp", "ECMP", network)
+                yield finding("warning", "balancing-support", cause, fix, remedy)
 
 
 def ecmp_collisions(plan: Plan) -> Iterator[Finding]:
-    for network, facts in _gpu_fabrics(plan):
-        if facts.balancing == "ecmp" and facts.spines:
+    for network, facts in gpu_fabrics(plan):
+        if facts.balancing == "ecmp" and facts.spine_switch:
+            switches = (plan.catalog.switches[key] for key in (network.switch, facts.spine_switch))
+            can_adapt = all("adaptive" in (switch.balancing or ()) for switch in switches)
             yield finding(
                 "note",
                 "ecmp-collisions",
                 f"'{network.name}' balances by hashing, and a few large flows collide under it.",
                 "Simulate an all-reduce to see the cost. Consider adaptive routing or spraying.",
+                _balance_by("adaptive", "adaptive routing", network) if can_adapt else None,
             )

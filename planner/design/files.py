@@ -15,7 +15,7 @@ from planner.design.validation import parse_design
 from planner.errors import refusal
 
 _TOO_DEEP = f"The file nests more than {limits.MAX_NESTING} levels deep."
-_LEADING_KEYS = ("name", "id", "role", "pools", "switch")
+_LEADING_KEYS = ("name", "id", "role", "pools", "switch", "platform", "count")
 
 
 class _TextLoader(yaml.CSafeLoader):
@@ -35,6 +35,14 @@ class _TextLoader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes a list of plain values on one line, as people do."""
+
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: Any = None) -> Any:
+        is_plain = not any(isinstance(each, dict) for each in sequence)
+        return super().represent_sequence(tag, sequence, flow_style=is_plain)
+
+
 def read_design(path: str | os.PathLike[str]) -> Design:
     """Read a design from a file: JSON if its name ends in .json, otherwise YAML."""
     with Path(path).open("rb") as file:
@@ -50,10 +58,14 @@ def dump_design(design: Design) -> str:
     """The design as YAML that `read_design` reads back."""
     # What is left at its default would bury the few settings that matter.
     document = design.model_dump(mode="json", exclude_defaults=True)
-    document["networks"] = [
-        {key: network[key] for key in _LEADING_KEYS} | network for network in document["networks"]
-    ]
-    return yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
+    for section in ("pools", "networks"):
+        document[section] = [_in_reading_order(entry) for entry in document[section]]
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+
+
+def _in_reading_order(entry: dict[str, Any]) -> dict[str, Any]:
+    keys = sorted(entry, key=lambda key: (key not in _LEADING_KEYS, key == "position"))
+    return {key: entry[key] for key in keys}
 
 
 def _refuse_repeated(keys: Iterable[str], where: str = "") -> None:

@@ -7,7 +7,18 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from planner import limits
 from planner.catalog.parts import Balancing
-from planner.design.values import AnyCase, Count, Gbps, Name, Numeric, PartId, RackKw, Ratio
+from planner.design.values import (
+    AnyCase,
+    Count,
+    Gbps,
+    Name,
+    Numeric,
+    PartId,
+    PlaceName,
+    Position,
+    RackKw,
+    Ratio,
+)
 from planner.frozen import Frozen
 
 FORMAT = 1
@@ -27,6 +38,20 @@ FixedParts = Annotated[tuple[PartId, ...], Field(max_length=8)]
 Kilobytes = Annotated[float, Field(ge=1, le=10**6), Numeric]
 
 GPU_FABRIC_ROLES = ("backend", "inference")
+# For each tier of links, the network's key that fixes its parts.
+FIXED_PARTS = {
+    "access": "node_parts",
+    "leaf-spine": "uplink_parts",
+    "peer": "uplink_parts",
+    "spine-core": "core_parts",
+}
+
+
+class RackPlace(Frozen):
+    """Where the rack that holds `device` must stand. A rack's own name would change as it moves."""
+
+    device: Annotated[Name, AnyCase]
+    place: PlaceName
 
 
 class Site(Frozen):
@@ -51,6 +76,7 @@ class Site(Frozen):
     price_per_kwh: Annotated[float, Field(ge=0, le=1000), Numeric] = 0.1
     slack_percent: Annotated[float, Field(ge=0, le=100), Numeric] = 10
     spares_percent: Annotated[float, Field(ge=0, le=100), Numeric] = 2
+    rack_places: Annotated[tuple[RackPlace, ...], Field(max_length=limits.MAX_RACK_PLACES)] = ()
 
 
 class Identified(Frozen):
@@ -58,6 +84,8 @@ class Identified(Frozen):
 
     name: Name
     id: Name
+    # Of its card on the canvas. It changes no plan.
+    position: Position | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -121,8 +149,7 @@ class Network(SizingRules, Identified):
     pfc_xoff_kb: Kilobytes = 400
 
     def fixed_parts(self, tier: str) -> tuple[str, ...]:
-        by_tier = {"access": self.node_parts, "spine-core": self.core_parts, "external": ()}
-        return by_tier.get(tier, self.uplink_parts)
+        return getattr(self, FIXED_PARTS[tier]) if tier in FIXED_PARTS else ()
 
     @property
     def joins_gpus(self) -> bool:
@@ -170,9 +197,19 @@ class Design(Frozen):
     parts: Annotated[tuple[OwnPart, ...], Field(max_length=limits.MAX_OWN_PARTS)] = ()
     prices: PriceList = PriceList()
 
+    def network(self, name: str) -> Network:
+        return next(network for network in self.networks if network.name == name)
+
     def pools_on(self, network: Network) -> list[Pool]:
         """In the design's order, which is also their order on the floor."""
         return [pool for pool in self.pools if pool.name in network.pools]
+
+    def without_positions(self) -> "Design":
+        unplaced = {
+            section: tuple(each.model_copy(update={"position": None}) for each in members)
+            for section, members in (("pools", self.pools), ("networks", self.networks))
+        }
+        return self.model_copy(update=unplaced)
 
     def to_document(self) -> dict[str, Any]:
         """The design as plain data that `parse_design` reads back."""

@@ -1,8 +1,10 @@
 """A design's own parts, and its changes to the catalog's."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -18,12 +20,22 @@ _Sections = dict[str, dict[str, Part]]
 
 def with_own_parts(catalog: Catalog, design: Design) -> Catalog:
     """The catalog as this design sees it."""
-    if not design.parts:
-        return catalog
+    return with_parts(catalog, design.to_document()["parts"]) if design.parts else catalog
+
+
+def with_parts(catalog: Catalog, parts: list[dict[str, Any]]) -> Catalog:
+    """`parts` are as a design's document lists them."""
+    return _with_parts(catalog, json.dumps(parts)) if parts else catalog
+
+
+# One edit asks many times, and an equal catalog would be compared part by part in every cache.
+@lru_cache(maxsize=16)
+def _with_parts(catalog: Catalog, parts_json: str) -> Catalog:
     sections: _Sections = {name: dict(getattr(catalog, name)) for name in SECTIONS}
     problems = []
-    for index, own in enumerate(design.parts):
+    for index, written in enumerate(json.loads(parts_json)):
         try:
+            own = validate(OwnPart, written)
             section, part = _make(own, sections)
             if broken := list(_broken_references(part, sections)):
                 raise DesignError(broken)

@@ -101,6 +101,10 @@ def _reference_problems(design: Design) -> Iterator[Problem]:
         yield from repeated_names or _repeats(section, "id", [member.id for member in members])
     yield from _repeats("workloads", "name", [workload.name for workload in design.workloads])
 
+    for key in ("device", "place"):
+        values = [getattr(each, key) for each in design.site.rack_places]
+        yield from _repeats("site.rack_places", key, values)
+
     for index, pool in enumerate(design.pools):
         if pool.full_count and pool.full_count < pool.count:
             yield Problem(

@@ -6,8 +6,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
+from planner import limits
+
 _RATIO = re.compile(r"(\d+(?:\.\d+)?)\s*:\s*(\d+(?:\.\d+)?)")
 _EXPONENT_FORM = re.compile(r"\d+(\.\d+)?[eE]\+?\d{1,2}")
+_PLACE = re.compile(r"([A-Z]{1,4}) ?0*([1-9][0-9]{0,2})")
 
 
 def _one_line(text: str) -> str:
@@ -18,6 +21,22 @@ def _one_line(text: str) -> str:
 
 def _lower_case(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _place_name(text: str) -> str:
+    """
+    >>> _place_name(" b7")
+    'B07'
+    """
+    if not (written := _PLACE.fullmatch(text.strip().upper())):
+        raise ValueError("Must be a row's letters and a place in it, such as B07")
+    return f"{written[1]}{int(written[2]):02d}"
+
+
+def _two(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    if len(numbers) != 2:
+        raise ValueError("Must be two numbers, such as [250, 0]")
+    return numbers
 
 
 def _number(value: object) -> object:
@@ -53,7 +72,10 @@ Name = Annotated[
 AnyCase = BeforeValidator(_lower_case)
 Numeric = BeforeValidator(_number)
 PartId = Annotated[str, StringConstraints(min_length=1, max_length=100), AnyCase]
+PlaceName = Annotated[str, AfterValidator(_place_name)]
 Count = Annotated[int, Field(ge=1, le=65_536), Numeric]
+_Pixels = Annotated[int, Field(ge=-limits.MAX_CANVAS_PX, le=limits.MAX_CANVAS_PX), Numeric]
+Position = Annotated[tuple[_Pixels, ...], AfterValidator(_two)]
 Gbps = Annotated[int, Field(ge=1, le=12_800), Numeric]
 RackKw = Annotated[float, Field(ge=1, le=1000), Numeric]
 Ratio = Annotated[float, Field(ge=0.25, le=64), BeforeValidator(_down_over_up)]

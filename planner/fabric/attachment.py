@@ -80,8 +80,8 @@ def _ports_for(pool: Pool, platform: Platform, network: Network, protocol: Proto
     if use is None:
         raise refusal(
             "pools",
-            f"{platform.name} has no ports for a {network.role} network. "
-            f"Take pool '{pool.name}' off it.",
+            f"{platform.name} has no ports for a {network.role} network, "
+            f"so pool '{pool.name}' cannot be on it.",
         )
     for ports in platform.ports:
         if ports.use == use and protocol in ports.protocols:
@@ -114,5 +114,5 @@ def _share_of_cages(
     raise refusal(
         "pools",
         f"Network '{rivals[0].name}' also takes the {ports.use} ports of pool '{pool.name}'. "
-        "Take the pool off one of the two.",
+        "The pool can be on only one of the two.",
     )

@@ -35,6 +35,9 @@ ROLE_DEFAULTS: dict[NetworkRole, tuple[Topology, float]] = {
     "management": ("top-of-rack", 1),
 }
 
+# For each key that fixes parts, the pairs of cages that those parts must join.
+TierEnds = dict[str, list[tuple[Socket, Socket]]]
+
 
 @dataclass(frozen=True)
 class SizedNetwork:
@@ -49,11 +52,18 @@ class SizedNetwork:
     seating: tuple[Seats, ...] = ()
     border_socket: Socket | None = None
 
+    @property
+    def ends(self) -> TierEnds:
+        return _tier_ends(self.switches, self.attachments, self.downlink_sockets)
+
 
 def size_networks(
-    design: Design, catalog: Catalog, seated: Mapping[str, Sequence[Seats]] | None = None
+    design: Design,
+    catalog: Catalog,
+    seated: Mapping[str, Sequence[Seats]] | None = None,
+    only: Sequence[str] | None = None,
 ) -> tuple[SizedNetwork, ...]:
-    """Size every network at full build, in the design's order.
+    """Size every network, or `only` those with these ids, at full build and in the design's order.
 
     `seated` is how each network's leaves are filled already. Management networks get their
     nodes alone here; their other ports are known only once the racks are.
@@ -62,6 +72,8 @@ def size_networks(
     networks = []
     problems: list[Problem] = []
     for network in design.networks:
+        if only is not None and network.id not in only:
+            continue
         try:
             if network.role == "management":
                 networks.append(size_management(network, design, catalog))
@@ -96,6 +108,16 @@ def _with_defaults(network: Network) -> Network:
     )
 
 
+def _tier_ends(
+    switches: Switches, attachments: Mapping[str, Attachment], sockets: Mapping[str, Socket]
+) -> TierEnds:
+    return {
+        "node_parts": [(attachments[key].socket, sockets[key]) for key in attachments],
+        "uplink_parts": [(switches.leaf_uplink, switches.spine_socket)],
+        "core_parts": [(switches.spine_socket, switches.spine_socket)],
+    }
+
+
 def _connect(
     network: Network, design: Design, catalog: Catalog
 ) -> tuple[Switches, dict[str, Attachment], dict[str, Socket]]:
@@ -107,12 +129,7 @@ def _connect(
     sockets = {key: downlink_socket(leaf, each, catalog) for key, each in attachments.items()}
     switches = choose_switches(network, max(each.mode.gbps for each in sockets.values()), catalog)
 
-    ends_by_tier = {
-        "node_parts": [(attachments[key].socket, sockets[key]) for key in attachments],
-        "uplink_parts": [(switches.leaf_uplink, switches.spine_socket)],
-        "core_parts": [(switches.spine_socket, switches.spine_socket)],
-    }
-    for field, ends in ends_by_tier.items():
+    for field, ends in _tier_ends(switches, attachments, sockets).items():
         if fault := fixed_parts_fault(getattr(network, field), ends, leaf.protocol, catalog):
             pairs = " or ".join(dict.fromkeys(f"{a} to {z}" for a, z in ends))
             raise refusal(field, f"These cannot join {pairs}: {fault}. Fix other parts, or none.")

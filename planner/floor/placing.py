@@ -223,6 +223,10 @@ def with_cross_connects(line: RackLine, links: LinkSet, installed_trunks: pl.Ser
     return replace(links, via=via)
 
 
+def pdu_name(rack: OpenRack, circuit: str) -> str:
+    return f"pdu-{rack.name}-{circuit}".lower()
+
+
 def with_pdus(line: RackLine, devices: Devices) -> Devices:
     """One PDU for each circuit, named after its rack."""
     names, racks = [], []
@@ -233,7 +237,7 @@ def with_pdus(line: RackLine, devices: Devices) -> Devices:
         rack.circuits_per_feed = circuits_per_feed(rack.max_kw, rack.feeds, line.site)
         for feed in ascii_lowercase[: rack.feeds]:
             for circuit in range(1, rack.circuits_per_feed + 1):
-                names.append(f"pdu-{rack.name}-{feed}{circuit}".lower())
+                names.append(pdu_name(rack, f"{feed}{circuit}"))
                 racks.append(index)
     devices = devices.adding("", "pdu", names, part=PDU_PART)
     line.make_room_for(devices.table.height)

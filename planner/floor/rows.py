@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from string import ascii_uppercase
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -17,7 +17,10 @@ import polars as pl
 from planner.arrays import Ints
 from planner.design.model import Site
 from planner.floor.line import RackLine
+from planner.floor.places import place_name, row_letters
 from planner.floor.rack import OpenRack
+
+Rows = TypeVar("Rows", int, Ints)
 
 _SHORTEST_ROW = 20
 # The rest is for management switches, which are placed once the halls are known.
@@ -48,16 +51,17 @@ def give_spots(line: RackLine) -> None:
     plot = _Plot(racks, site, line.racks_per_row, line.top_rows)
     rows, slots = _rows_and_slots(np.array(plot.spots), line)
     for rack, spot, row, slot in zip(racks, plot.spots, rows.tolist(), slots.tolist(), strict=True):
-        rack.spot, rack.hall, rack.name = (
-            spot,
-            plot.hall_of_row[row],
-            f"{_letters(row)}{slot + 1:02d}",
-        )
+        rack.spot, rack.hall, rack.name = spot, plot.hall_of_row[row], place_name(row, slot)
+
+
+def runs_back(row: Rows, top_rows: int) -> Rows:
+    """Non-zero for a row whose spots count from its far end."""
+    return (row - top_rows) % 2
 
 
 def _rows_and_slots(spot: Ints, line: RackLine) -> tuple[Ints, Ints]:
     row, slot = np.divmod(spot, line.racks_per_row)
-    return row, np.where((row - line.top_rows) % 2, line.racks_per_row - 1 - slot, slot)
+    return row, np.where(runs_back(row, line.top_rows), line.racks_per_row - 1 - slot, slot)
 
 
 def lay_out(line: RackLine) -> Floor:
@@ -70,7 +74,7 @@ def lay_out(line: RackLine) -> Floor:
         {
             "name": [rack.name for rack in racks],
             "hall": hall,
-            "row": [_letters(number) for number in row],
+            "row": [row_letters(number) for number in row],
             "spot": spot,
             "x_m": np.round(slot * width_m, 2),
             "y_m": np.round(row * site.row_pitch_m + (hall - 1) * site.hall_gap_m, 2),
@@ -145,9 +149,9 @@ class _Plot:
         for index in new:
             by_row[self.spots[index] // self._per_row].append(index)
         for row, members in by_row.items():
-            runs_back = bool((row - self._top_rows) % 2)
+            is_reversed = bool(runs_back(row, self._top_rows))
             spots = [self.spots[index] for index in members]
-            members.sort(key=lambda index: self._racks[index].at_row_end == runs_back)
+            members.sort(key=lambda index: self._racks[index].at_row_end == is_reversed)
             for index, spot in zip(members, spots, strict=True):
                 self.spots[index] = spot
 
@@ -158,12 +162,3 @@ def _row_length(racks: int, width_m: float, pitch_m: float) -> int:
     while racks / per_row * pitch_m > 4 * per_row * width_m:
         per_row *= 2
     return per_row
-
-
-def _letters(row: int) -> str:
-    """
-    >>> _letters(0), _letters(25), _letters(26)
-    ('A', 'Z', 'AA')
-    """
-    rest, last = divmod(row, len(ascii_uppercase))
-    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -8,7 +8,6 @@ import polars as pl
 
 from planner.arrays import Floats, Ints
 from planner.design.model import Design, Workload
-from planner.outline import outline
 from planner.plan import Plan
 from planner.simulation.maxmin import NO_HOP, max_min_rates
 from planner.simulation.results import (
@@ -69,6 +68,16 @@ def simulate_all_reduce(
         results=tuple(job.result(balancing, by_seed) for balancing, by_seed in times.items()),
         notes=tuple(job.notes()),
     )
+
+
+def link_loads(
+    plan: Plan, design: Design, workload: Workload, balancing: SimulatedBalancing, seed: int
+) -> Floats:
+    """One run again, for the load on each link of the plan. A result is too small to keep those."""
+    job = _AllReduce(plan, design, workload)
+    loads = np.zeros(plan.links.height)
+    loads[(plan.links["network"] == job.network).to_numpy()] = job.run(balancing, seed).link_load
+    return loads.round(9)
 
 
 class _AllReduce:
@@ -134,13 +143,15 @@ class _AllReduce:
 
     def result(self, balancing: SimulatedBalancing, time_s: dict[int, float]) -> BalancingResult:
         by_time = sorted(time_s, key=time_s.__getitem__)
-        median = self.run(balancing, by_time[len(by_time) // 2])
+        median_seed = by_time[len(by_time) // 2]
+        median = self.run(balancing, median_seed)
         loads = median.link_load[
             ~self._links["tier"].is_in(["access", "external"]).to_numpy()
         ].round(9)
         return BalancingResult(
             balancing=balancing,
             seeds=len(by_time),
+            median_seed=median_seed,
             time_s=median.time_s,
             fastest_s=time_s[by_time[0]],
             slowest_s=time_s[by_time[-1]],
@@ -150,7 +161,6 @@ class _AllReduce:
             peak_load=loads.max() if len(loads) else None,
             overloaded_links=np.count_nonzero(loads > 1),
             load_bands=_load_bands(loads),
-            outline=outline(self._plan, self.network, median.link_load),
         )
 
     def notes(self) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from planner.frozen import Frozen
-from planner.outline import Outline
 
 SimulatedBalancing = Literal["ecmp", "adaptive", "spray"]
 
@@ -21,6 +20,7 @@ class BalancingResult(Frozen):
 
     balancing: SimulatedBalancing
     seeds: int
+    median_seed: int
     time_s: float
     fastest_s: float
     slowest_s: float
@@ -31,7 +31,6 @@ class BalancingResult(Frozen):
     peak_load: float | None
     overloaded_links: int
     load_bands: tuple[LoadBand, ...]
-    outline: Outline
 
 
 class AllReduceResult(Frozen):

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from planner.design.remedies import Remedy
 from planner.frozen import Frozen
 
 Severity = Literal["error", "warning", "note"]
@@ -19,10 +20,17 @@ class Finding(Frozen):
     cause: str
     fix: str
     message: str
+    # The fix as changes to the design, where it can be made without asking anything.
+    remedy: Remedy | None = None
 
 
-def finding(severity: Severity, code: str, cause: str, fix: str) -> Finding:
-    return Finding(severity=severity, code=code, cause=cause, fix=fix, message=f"{cause} {fix}")
+def finding(
+    severity: Severity, code: str, cause: str, fix: str, remedy: Remedy | None = None
+) -> Finding:
+    message = f"{cause} {fix}"
+    return Finding(
+        severity=severity, code=code, cause=cause, fix=fix, message=message, remedy=remedy
+    )
 
 
 def not_checked(code: str, cause: str, fix: str) -> Finding:

@@ -1,36 +1,29 @@
-// Keeps an edit from being lost: leaving the page waits until the server has it.
+// Sends what is typed in the inspector or the design file, and keeps it until the server has it.
 
-const form = document.getElementById("edit");
-const warning = document.getElementById("connection-lost");
+import { enqueue, flushBeforeActing, isSending, liveRegions } from "./requests.js";
 
-// Fields that the server has yet to confirm, each with the number of its latest edit.
-const unconfirmed = new Map();
-let editsMade = 0;
-let editsSent = 0;
-let whenConfirmed = null;
+const PAUSE_MS = 250;
 
-form?.addEventListener("input", ({ target }) => unconfirmed.set(target.name, ++editsMade));
+const unsent = new Set();
+let timer;
 
-form?.addEventListener("htmx:configRequest", (event) => {
-  if (!unconfirmed.size) return event.preventDefault();
-  editsSent = editsMade;
-  event.detail.parameters.changed = [...unconfirmed.keys()];
-});
+const editForm = () => document.getElementById("edit");
 
-form?.addEventListener("htmx:afterRequest", ({ detail }) => {
-  warning.hidden = detail.successful === true;
-  if (!detail.successful) {
-    whenConfirmed = null;
-    return;
-  }
-  for (const [name, edit] of unconfirmed) {
-    if (edit <= editsSent) unconfirmed.delete(name);
-  }
-  if (!unconfirmed.size) {
-    whenConfirmed?.();
-    whenConfirmed = null;
-  }
-});
+function flush() {
+  clearTimeout(timer);
+  const form = editForm();
+  if (!form || !unsent.size) return;
+  const names = [...unsent];
+  const body = new FormData(form);
+  for (const name of names) body.append("changed", name);
+  unsent.clear();
+  enqueue({
+    url: form.getAttribute("action"),
+    body,
+    regions: liveRegions(),
+    onFailure: () => names.forEach((name) => unsent.add(name)),
+  });
+}
 
 function isEdited(control) {
   if (control.type === "checkbox") return control.checked !== control.defaultChecked;
@@ -41,40 +34,32 @@ function isEdited(control) {
   return control.value !== control.defaultValue;
 }
 
-// Something may have been typed before the scripts were ready.
-document.addEventListener(
-  "htmx:load",
-  () => {
-    for (const control of form?.elements ?? []) {
-      if (isEdited(control)) unconfirmed.set(control.name, ++editsMade);
-    }
-    if (unconfirmed.size) form.requestSubmit();
-  },
-  { once: true },
-);
+flushBeforeActing(flush);
 
-function afterSaving(event, carryOn) {
-  if (!unconfirmed.size) return;
-  event.preventDefault();
-  whenConfirmed = carryOn;
-  form.requestSubmit();
-}
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]");
-  if (link) afterSaving(event, () => location.assign(link.href));
+document.addEventListener("input", ({ target }) => {
+  if (!target.form || target.form !== editForm()) return;
+  unsent.add(target.name);
+  clearTimeout(timer);
+  timer = setTimeout(flush, target.matches("select, [type=checkbox]") ? 0 : PAUSE_MS);
 });
 
 document.addEventListener("submit", (event) => {
-  const submitted = event.target;
-  if (submitted === form) return;
-  afterSaving(event, () => {
-    // The answer may have replaced that part of the page, and only an attached form submits.
-    if (!submitted.isConnected) document.body.append(submitted);
-    submitted.submit();
-  });
+  if (event.target !== editForm()) return;
+  event.preventDefault();
+  flush();
 });
 
-window.addEventListener("beforeunload", (event) => {
-  if (unconfirmed.size) event.preventDefault();
+document.getElementById("send-again").addEventListener("click", () => {
+  if (unsent.size) flush();
+  else enqueue({ url: location.href });
 });
+
+addEventListener("beforeunload", (event) => {
+  if (unsent.size || isSending()) event.preventDefault();
+});
+
+// Something may have been typed before this script was ready.
+for (const control of editForm()?.querySelectorAll("input, select, textarea") ?? []) {
+  if (isEdited(control)) unsent.add(control.name);
+}
+flush();

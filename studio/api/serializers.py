@@ -41,7 +41,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 class VersionSerializer(serializers.ModelSerializer[Version]):
     design = DesignField()
     # Declared fields are moved off the class, so this does not hide a serializer's own `parent`.
-    parent = serializers.IntegerField(write_only=True, min_value=1)  # type: ignore[assignment]
+    parent = serializers.IntegerField(write_only=True, min_value=0)  # type: ignore[assignment]
     author = serializers.CharField(source="author.username", read_only=True)
     state = serializers.ChoiceField(
         ["queued", "running", "done", "failed"], source="job.state", read_only=True

@@ -28,7 +28,9 @@ class _Projects(generics.GenericAPIView[Project]):
 
     def get_queryset(self) -> QuerySet[Project]:
         visible = Project.visible_to(signed_in(self.request))
-        return visible.annotate(newest_number=Max("versions__number")).order_by("-created")
+        return visible.annotate(newest_number=Max("versions__number", default=0)).order_by(
+            "-created"
+        )
 
 
 class ProjectList(_Projects, generics.ListCreateAPIView[Project]):

@@ -1,47 +1,46 @@
 """The ways of balancing, side by side."""
 
-import plotly.graph_objects as go
-
 from planner.simulation.results import AllReduceResult
 from studio.figures import theme
 from studio.quantities import quantity
 
-_COLOURS = {"ecmp": theme.WARM, "adaptive": "#a5b4fc", "spray": theme.ROLE_COLOURS["backend"]}
+_COLOURS = {"ecmp": theme.WARM, "adaptive": theme.SERIES[2], "spray": theme.ACCENT}
 _HEIGHT_PX = 250
 
 
 def completion_times(simulated: AllReduceResult) -> theme.Plot:
     results = simulated.results
-    bars = go.Bar(
-        orientation="h",
-        y=[
-            f"{theme.BALANCING_NAMES[r.balancing]}<br><b>{quantity(r.time_s, 's')}</b>"
-            for r in results
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [
+            f"{theme.BALANCING_NAMES[each.balancing]}<br><b>{quantity(each.time_s, 's')}</b>"
+            for each in results
         ],
-        x=[each.time_s for each in results],
-        error_x={
+        "x": [each.time_s for each in results],
+        "error_x": {
             "array": [each.slowest_s - each.time_s for each in results],
             "arrayminus": [each.time_s - each.fastest_s for each in results],
             "color": theme.INK,
             "width": 0,
         },
-        marker={"color": [_COLOURS[each.balancing] for each in results], "cornerradius": 3},
-        hoverinfo="y",
-        showlegend=False,
-    )
-    bound = go.layout.Shape(
-        type="line",
-        yref="paper",
-        x0=simulated.bound_s,
-        x1=simulated.bound_s,
-        y0=0,
-        y1=1,
-        line={"color": theme.INK, "dash": "dot", "width": 1.5},
-        name=f"Best possible, {quantity(simulated.bound_s, 's')}",
-        showlegend=True,
-    )
+        "marker": {"color": [_COLOURS[each.balancing] for each in results], "cornerradius": 3},
+        "hoverinfo": "y",
+        "showlegend": False,
+    }
+    bound = {
+        "type": "line",
+        "yref": "paper",
+        "x0": simulated.bound_s,
+        "x1": simulated.bound_s,
+        "y0": 0,
+        "y1": 1,
+        "line": {"color": theme.INK, "dash": "dot", "width": 1.5},
+        "name": f"Best possible, {quantity(simulated.bound_s, 's')}",
+        "showlegend": True,
+    }
     return theme.plot(
-        "Time for one all-reduce, by way of balancing",
+        "Time for one all-reduce",
         _HEIGHT_PX,
         [bars],
         shapes=[bound],
@@ -52,15 +51,16 @@ def completion_times(simulated: AllReduceResult) -> theme.Plot:
     )
 
 
-def link_loads(simulated: AllReduceResult) -> theme.Plot:
+def load_bands(simulated: AllReduceResult) -> theme.Plot:
     bars = [
-        go.Bar(
-            name=theme.BALANCING_NAMES[each.balancing],
-            x=[band.label for band in each.load_bands],
-            y=[band.links for band in each.load_bands],
-            marker={"color": _COLOURS[each.balancing]},
-            hovertemplate="%{y:,} links: %{x}",
-        )
+        {
+            "type": "bar",
+            "name": theme.BALANCING_NAMES[each.balancing],
+            "x": [band.label for band in each.load_bands],
+            "y": [band.links for band in each.load_bands],
+            "marker": {"color": _COLOURS[each.balancing]},
+            "hovertemplate": "%{y:,} links: %{x}",
+        }
         for each in simulated.results
     ]
     return theme.plot(
@@ -68,6 +68,7 @@ def link_loads(simulated: AllReduceResult) -> theme.Plot:
         _HEIGHT_PX,
         bars,
         barmode="group",
+        showlegend=True,
         xaxis={"type": "category", "tickfont": {"size": 10}, "showgrid": False},
-        yaxis={"title": "Links"},
+        yaxis={"title": {"text": "Links"}},
     )

@@ -1,25 +1,29 @@
-"""One look for every figure. The colours repeat those in static/css/base.css."""
+"""One look for every figure.
 
+Figures are plain data in Plotly's schema, as its Python classes would take longer than planning.
+Colours are the names of CSS variables, which the browser looks up in the theme that is on show.
+"""
+
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
-import plotly.graph_objects as go
+Trace = dict[str, Any]
 
-ROLE_COLOURS = {
-    "backend": "#4f46e5",
-    "frontend": "#0f766e",
-    "inference": "#c2410c",
-    "storage": "#a21caf",
-    "management": "#52637a",
-}
-INK = "#0f172a"
-MUTED = "#5b6b82"
-GRID = "#e2e8f0"
-PANEL = "#f1f5f9"
-AIR = "#e08a1e"
-LIQUID = "#0369a1"
-WARM = "#d97706"
-HOT = "#dc2626"
+INK = "var(--ink)"
+MUTED = "var(--muted)"
+LINE = "var(--line)"
+EDGE = "var(--edge)"
+PAPER = "var(--paper)"
+GROUND = "var(--ground)"
+ACCENT = "var(--accent)"
+AIR = "var(--air)"
+LIQUID = "var(--liquid)"
+WARM = "var(--warm)"
+HOT = "var(--hot)"
+SERIES = tuple(f"var(--series-{number})" for number in range(1, 8))
 
 BALANCING_NAMES = {
     "ecmp": "ECMP",
@@ -30,30 +34,108 @@ BALANCING_NAMES = {
 }
 
 
+def role_colour(role: str) -> str:
+    return f"var(--{role})"
+
+
+def text(words: str) -> str:
+    """Plotly reads tags in labels, and users name things."""
+    return escape(words, quote=False)
+
+
 @dataclass(frozen=True)
 class Plot:
-    """A figure ready for templates/workspace/plot.html."""
+    """A figure ready for templates/parts/plot.html."""
 
-    description: str
+    title: str
     height_px: int
     json: str
+    # What a click can open, as titles and addresses, for those who use a keyboard.
+    links: Sequence[tuple[str, str]] = ()
 
 
-def plot(description: str, height_px: int, traces: list[Any], **layout: Any) -> Plot:
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True}
-    figure = go.Figure(
-        traces,
-        layout={
-            "template": {},
-            "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": INK},
-            "margin": {"l": 8, "r": 16, "t": 30, "b": 8},
-            "paper_bgcolor": "white",
-            "plot_bgcolor": "white",
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-            "hoverlabel": {"bgcolor": INK, "bordercolor": INK, "font": {"color": "white"}},
-            "hovermode": "closest",
-            "xaxis": axis,
-            "yaxis": axis,
+def plot(
+    title: str,
+    height_px: int,
+    traces: list[Trace],
+    links: Sequence[tuple[str, str]] = (),
+    **layout: Any,
+) -> Plot:
+    axis = {"gridcolor": LINE, "zeroline": False, "automargin": True, "fixedrange": True}
+    usual = {
+        "font": {"family": "Inter, system-ui, sans-serif", "size": 12, "color": INK},
+        "margin": {"l": 8, "r": 16, "t": 28 if layout.get("showlegend") else 8, "b": 8},
+        "paper_bgcolor": PAPER,
+        "plot_bgcolor": PAPER,
+        "showlegend": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "hoverlabel": {"bgcolor": INK, "bordercolor": INK, "font": {"color": PAPER}},
+        "hovermode": "closest",
+        "dragmode": False,
+    }
+    axes = {key: axis | layout.get(key, {}) for key in ("xaxis", "yaxis")}
+    figure = {"data": traces, "layout": usual | layout | axes}
+    return Plot(title, height_px, json.dumps(figure, separators=(",", ":")), links)
+
+
+@dataclass(frozen=True)
+class Tile:
+    """A labelled rectangle. `link` is where a click on it leads."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    label: str
+    hover: str
+    link: str | None = None
+
+
+@dataclass(frozen=True)
+class Paint:
+    fill: str
+    edge: str
+    ink: str
+    legend: str | None = None
+    # A Plotly pattern, so that colour is not all that tells two kinds apart.
+    pattern: str = ""
+
+
+def tiles(members: Sequence[Tile], paint: Paint, font_px: int = 12, radius_px: int = 5) -> Trace:
+    """Bars, since those hold their text and take clicks. The layout needs `barmode` overlay."""
+    hatching = {"shape": paint.pattern, "bgcolor": paint.fill, "fgcolor": paint.edge, "size": 5}
+    return {
+        "type": "bar",
+        "name": paint.legend,
+        "showlegend": bool(paint.legend),
+        "x": [round(tile.x, 4) for tile in members],
+        "base": [round(tile.y - tile.height / 2, 4) for tile in members],
+        "y": [round(tile.height, 4) for tile in members],
+        "width": [round(tile.width, 4) for tile in members],
+        "marker": {
+            "color": paint.fill,
+            "line": {"color": paint.edge, "width": 1.2},
+            "cornerradius": radius_px,
+            "pattern": hatching,
         },
-    )
-    return Plot(description, height_px, figure.update_layout(**layout).to_json())
+        "text": [tile.label for tile in members],
+        "textfont": {"color": paint.ink, "size": font_px},
+        "textposition": "inside",
+        "textangle": 0,
+        "insidetextanchor": "middle",
+        "hovertext": [tile.hover for tile in members],
+        "hoverinfo": "text",
+        "customdata": [tile.link for tile in members],
+    }
+
+
+def highlight(x: float, y: float, width: float, height: float) -> dict[str, Any]:
+    """A frame round what is selected."""
+    return {
+        "type": "rect",
+        "x0": x - width / 2,
+        "x1": x + width / 2,
+        "y0": y - height / 2,
+        "y1": y + height / 2,
+        "line": {"color": INK, "width": 2.5},
+    }

@@ -1,21 +1,26 @@
 """Editing a draft, and getting its plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Subquery
 
-from planner import Design, DesignError, Plan, parse_design
+from planner import Design, DesignError, Plan
 from planner.archive import plan_key
 from planner.catalog.catalog import load_catalog
-from planner.pipeline import check_design
+from planner.fabric.networks import SizedNetwork
 from studio.jobs.models import Job, Queue, State
 from studio.jobs.sending import start_job
-from studio.projects.models import Draft, Project, Version
+from studio.projects import steps
+from studio.projects.models import Draft, Project, StoredPlan, Version
 from studio.projects.plans import plan_against, stored_plan
-from studio.projects.sketch import design_of, differs_from, sketch_of
+from studio.projects.sketch import design_of, differs_from, empty_sketch, sketch_of
 from studio.projects.tasks import PLAN_DRAFT
 from studio.projects.versions import StaleParentError, save_version
 
@@ -26,43 +31,86 @@ MAX_LINKS_IN_A_REQUEST = 40_000
 def draft_for(project: Project, user: User) -> Draft:
     """The user's draft. One with no edits follows the newest version."""
     newest = project.newest_version()
-    start = {"parent": newest, "sketch": sketch_of(newest.design), "last_valid": newest.document}
-    draft, _ = Draft.objects.get_or_create(project=project, user=user, defaults=start)
-    if draft.parent_id != newest.pk and not has_changes(draft):
-        Draft.objects.filter(pk=draft.pk, revision=draft.revision).update(**start)
+    draft = project.drafts.filter(user=user).first()
+    if draft is None:
+        start = _starting_from(newest, project)
+        return project.drafts.get_or_create(user=user, defaults=start)[0]
+    if newest and draft.parent_id != newest.pk and not has_changes(draft):
+        unedited = Draft.objects.filter(pk=draft.pk, revision=draft.revision)
+        if unedited.update(**_starting_from(newest, project)):
+            # Undoing them would silently take back what the newer version brought.
+            draft.steps.all().delete()
         draft.refresh_from_db()
     return draft
 
 
+def _starting_from(version: Version | None, project: Project) -> dict[str, Any]:
+    if version is None:
+        return {"sketch": empty_sketch(project.name)}
+    return {"parent": version, "sketch": sketch_of(version.design), "last_valid": version.document}
+
+
 def has_changes(draft: Draft) -> bool:
+    if draft.parent is None:
+        return bool(draft.sketch != empty_sketch(draft.project.name))
     return differs_from(draft.sketch, draft.parent.design)
 
 
 def would_plan_anew(draft: Draft) -> bool:
     """Whether saving the draft could give anything that its parent does not."""
     parent, installed = draft.parent, draft.project.installed_id
+    if parent is None or has_changes(draft):
+        return True
     is_same_baseline = installed in (parent.baseline_id, parent.pk)
-    return has_changes(draft) or not is_same_baseline or parent.catalog_id != load_catalog().digest
+    return not is_same_baseline or parent.catalog_id != load_catalog().digest
 
 
 @contextmanager
-def editing(project: Project, user: User) -> Iterator[Draft]:
-    """The user's draft, locked until the block ends and then saved as a new revision."""
+def _locked(project: Project, user: User) -> Iterator[Draft]:
     with transaction.atomic():
         draft = Draft.objects.select_for_update().get(pk=draft_for(project, user).pk)
         yield draft
+        if not draft.sketch["pools"]:
+            draft.last_valid = None
         with suppress(DesignError):
             draft.last_valid = design_of(draft.sketch).to_document()
         draft.revision += 1
         draft.save()
 
 
+@dataclass
+class Edit:
+    draft: Draft
+    # What undoing it takes back, such as "Add gpu".
+    label: str
+    is_typing: bool = False
+
+
+@contextmanager
+def editing(project: Project, user: User, label: str = "") -> Iterator[Edit]:
+    """The user's draft, locked until the block ends and then saved as a new revision.
+
+    An exception leaves the draft as it was.
+    """
+    with _locked(project, user) as draft:
+        before = deepcopy(draft.sketch)
+        yield (edit := Edit(draft, label))
+        if draft.sketch != before:
+            steps.record(draft, before, edit.label, edit.is_typing)
+
+
+def step_back(project: Project, user: User, redo: bool = False) -> str | None:
+    """Undo the last edit, or redo the last one undone. Gives its label, if there was one."""
+    with _locked(project, user) as draft:
+        return steps.take(draft, redo)
+
+
 def save_draft(project: Project, user: User, message: str) -> Version:
     """Raises DesignError, or StaleParentError, after which saving again goes on top."""
-    with editing(project, user) as draft:
-        design = design_of(draft.sketch)
+    with _locked(project, user) as draft:
+        design, parent = design_of(draft.sketch), draft.parent.number if draft.parent else 0
         try:
-            draft.parent = save_version(project, user, design, message, draft.parent.number)
+            draft.parent = save_version(project, user, design, message, parent)
         except StaleParentError as error:
             draft.parent, conflict = error.newest, error
         else:
@@ -70,18 +118,29 @@ def save_draft(project: Project, user: User, message: str) -> Version:
     raise conflict
 
 
-def draft_plan(draft: Draft) -> Plan | Job:
+def draft_plan(draft: Draft, design: Design, networks: Sequence[SizedNetwork]) -> Plan | Job:
     """The plan of the draft's last valid design, or the job that is making it.
 
     A few problems show only while planning, so this too may raise DesignError.
     """
-    design, catalog = parse_design(draft.last_valid), load_catalog()
-    baseline = draft.project.installed.summary if draft.project.installed else None
-    links = max(check_design(design, catalog), baseline.links if baseline else 0)
-    if links <= MAX_LINKS_IN_A_REQUEST:
-        return _plan_in_request(design.model_dump_json(), draft.project.baseline_key)
-    key = plan_key(design, catalog, draft.project.baseline_key)
-    return stored_plan(key) or _job_planning(draft, key)
+    project = draft.project
+    baseline = project.installed.summary if project.installed else None
+    links = sum(sized.fabric.counts.links for sized in networks)
+    if max(links, baseline.links if baseline else 0) <= MAX_LINKS_IN_A_REQUEST:
+        return _plan_in_request(design.without_positions().model_dump_json(), project.baseline_key)
+    key = plan_key(design, load_catalog(), project.baseline_key)
+    if (plan := stored_plan(key)) is None:
+        return _job_planning(draft, key)
+    if draft.earlier_plan_id != key:
+        stored = StoredPlan.objects.filter(pk=key).values("pk")
+        Draft.objects.filter(pk=draft.pk).update(earlier_plan=Subquery(stored))
+    return plan
+
+
+def earlier_plan(draft: Draft) -> Plan | None:
+    """Something to show while a worker plans the draft."""
+    key = draft.earlier_plan_id or (draft.parent and draft.parent.plan_id)
+    return stored_plan(key) if key else None
 
 
 @lru_cache(maxsize=16)

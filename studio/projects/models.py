@@ -1,4 +1,5 @@
 import uuid
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -35,8 +36,9 @@ class Project(models.Model):
     def baseline_key(self) -> str | None:
         return self.installed.plan_id if self.installed else None
 
-    def newest_version(self) -> "Version":
-        return self.versions.latest("number")
+    def newest_version(self) -> "Version | None":
+        """A project that began as an empty canvas has none until its first save."""
+        return self.versions.first()
 
 
 class CatalogSnapshot(models.Model):
@@ -59,7 +61,7 @@ class StoredPlan(models.Model):
     def __str__(self) -> str:
         return self.key
 
-    @property
+    @cached_property
     def summary(self) -> Summary:
         return Summary.model_validate_json(self.summary_json)
 
@@ -106,7 +108,7 @@ class Version(models.Model):
             raise TypeError("A saved version never changes. Save a new one.")
         super().save(*args, **kwargs)
 
-    @property
+    @cached_property
     def design(self) -> Design:
         return parse_design(self.document)
 
@@ -124,17 +126,19 @@ class Draft(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="drafts")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    parent = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    parent = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     revision = models.PositiveIntegerField(default=1)
     # As `studio.projects.sketch` describes it.
     sketch = models.JSONField()
     # The newest design that could be planned, which the figures show until the sketch is mended.
-    last_valid = models.JSONField()
+    last_valid = models.JSONField(null=True)
     # Text from the file editor that could not be applied, and the revision that it made.
     rejected_text = models.TextField(blank=True)
     rejected_revision = models.PositiveIntegerField(null=True)
     # Set for a design that is too large to plan within a request.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # The last plan that such a job made, which is shown as out of date until the next is done.
+    earlier_plan = models.ForeignKey(StoredPlan, models.SET_NULL, null=True, related_name="drafts")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_draft_a_user")]
@@ -148,6 +152,23 @@ class Draft(models.Model):
 
     def replace_sketch(self, sketch: dict[str, Any]) -> None:
         self.sketch, self.rejected_text, self.rejected_revision = sketch, "", None
+
+
+class Step(models.Model):
+    """A draft's sketch on the other side of an edit: before it, or after it once it is undone."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="steps")
+    label = models.CharField(max_length=200)
+    sketch = models.JSONField()
+    is_undone = models.BooleanField(default=False)
+    # Set while more typing in the same field may still join this step.
+    typed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Simulation(models.Model):

@@ -55,7 +55,7 @@ def evict_unused_plans() -> None:
     draft_jobs = Job.objects.filter(pk__in=Draft.objects.values("job"))
     in_use = [arguments["key"] for arguments in draft_jobs.values_list("arguments", flat=True)]
     with transaction.atomic():
-        StoredPlan.objects.filter(versions=None).exclude(key__in=in_use).delete()
+        StoredPlan.objects.filter(versions=None, drafts=None).exclude(key__in=in_use).delete()
 
 
 def download(version: Version, name: str) -> FileResponse:

@@ -7,6 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from planner import Design, Plan
+from planner.arrays import Floats
+from planner.simulation.all_reduce import link_loads
+from planner.simulation.results import AllReduceResult, BalancingResult
 from studio.jobs.models import Job, Queue
 from studio.jobs.sending import start_job
 from studio.projects.models import Project, Simulation
@@ -27,8 +30,9 @@ class Experiment:
     @property
     def key(self) -> str:
         """A new name or price list changes no result, and so no key."""
+        design = self.design.without_positions()
         inputs = (
-            self.design.model_dump_json(exclude={"name", "prices", "workloads"}),
+            design.model_dump_json(exclude={"name", "prices", "workloads"}),
             self.design.workloads[self.index].model_dump_json(exclude={"name"}),
             self.plan.summary.model_dump_json(include={"networks", "layout"}),
             self.plan.catalog.digest,
@@ -40,6 +44,14 @@ class Experiment:
         runs = self.project.simulations.filter(key=self.key).select_related("job")
         latest = runs.order_by("pk").last()
         return latest.job if latest else None
+
+    def result(self) -> AllReduceResult | None:
+        job = self.latest_job()
+        return AllReduceResult.model_validate(job.result) if job and job.result else None
+
+    def link_loads(self, run: BalancingResult) -> Floats:
+        workload = self.design.workloads[self.index]
+        return link_loads(self.plan, self.design, workload, run.balancing, run.median_seed)
 
     @transaction.atomic
     def start(self, user: User) -> None:

@@ -38,15 +38,15 @@ def create_project(owner: User, name: str, design: Design) -> Project:
 def save_version(
     project: Project, author: User, design: Design, message: str, parent: int
 ) -> Version:
-    """Raises StaleParentError, or DesignError for a design that cannot be wired."""
+    """`parent` is 0 for a first version. Raises StaleParentError, or DesignError."""
     # Saves to one project take turns, so that each sees the one before.
     project = Project.objects.select_for_update().get(pk=project.pk)
     newest = project.newest_version()
-    if parent != newest.number:
+    if newest and parent != newest.number:
         raise StaleParentError(newest)
-    if design.name != newest.design.name:
+    if not newest or design.name != newest.design.name:
         Project.objects.filter(pk=project.pk).update(name=design.name)
-    return _add_version(project, parent + 1, author, design, message)
+    return _add_version(project, parent + 1 if newest else 1, author, design, message)
 
 
 def _add_version(

@@ -26,10 +26,10 @@ def filled_fields(
     selection: Selection, sketch: Sketch, problems: Sequence[Problem], catalog: Catalog
 ) -> list[Field]:
     fields = []
-    for field in fields_for(selection, sketch, catalog):
+    for field in fields_for(selection, sketch):
         entry, path = _home(field, selection, sketch)
         value = entry.get(field.key, "")
-        if field.kind == "list":
+        if field.kind == "parts":
             value = ", ".join(value)
         elif isinstance(value, float):
             value = f"{value:.10g}"
@@ -37,27 +37,36 @@ def filled_fields(
             each.message for each in problems if path in (each.field, each.field.rpartition("[")[0])
         )
         fields.append(replace(field, value=value, error=" ".join(own)))
+        if field.kind in ("picker", "parts"):
+            fields[-1] = replace(fields[-1], shown=_part_names(value, catalog))
     return fields
 
 
-def apply_form(selection: Selection, sketch: Sketch, form: QueryDict, catalog: Catalog) -> None:
-    """The page lists what was `changed`, so that one window never undoes another's edit."""
+def _part_names(ids: str, catalog: Catalog) -> str:
+    parts = catalog.parts
+    names = (parts[key].name if key in parts else key for key in ids.split(", ") if key)
+    return "; ".join(names) or "Automatic"
+
+
+def apply_form(selection: Selection, sketch: Sketch, form: QueryDict) -> list[Field]:
+    """The page lists what was `changed`, so that one window never undoes another's edit.
+
+    Gives the fields that were applied.
+    """
     changed = form.getlist("changed")
-    for field in fields_for(selection, sketch, catalog):
-        if changed and field.key not in changed:
-            continue
+    fields = [each for each in fields_for(selection, sketch) if each.key in changed]
+    for field in fields:
         entry, _ = _home(field, selection, sketch)
         typed = storable(form.get(field.key, ""))[:_MAX_TYPED].strip()
-        if field.kind == "checklist":
-            entry[field.key] = [key for key, _ in field.choices if key in form.getlist(field.key)]
-        elif field.kind == "checkbox":
+        if field.kind == "checkbox":
             entry[field.key] = bool(typed)
-        elif field.kind == "list":
+        elif field.kind == "parts":
             entry[field.key] = typed.replace(",", " ").split()
         elif typed:
             entry[field.key] = typed
         else:
             entry.pop(field.key, None)
+    return fields
 
 
 def storable(text: str) -> str:

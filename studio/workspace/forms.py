@@ -6,13 +6,11 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from planner.catalog.catalog import Catalog
 from planner.design import model
-from planner.fabric.attachment import PROTOCOL_NAMES
 from planner.fabric.networks import ROLE_DEFAULTS
 from planner.wording import ratio
 from studio.figures.theme import BALANCING_NAMES
-from studio.projects.sketch import Entry, Sketch
+from studio.projects.sketch import Entry, Sketch, title
 from studio.workspace.selection import Selection
 
 Choices = Sequence[tuple[str, str]]
@@ -36,13 +34,15 @@ _STRUCTURED = (
 class Field:
     key: str
     label: str
-    # text, list, select, checkbox or checklist
+    # text, select, checkbox, picker, or parts: a picker whose value is a list
     kind: str = "text"
     choices: Choices = ()
     hint: str = "Automatic"
     # The heading under which it is folded away.
     fold: str = ""
     value: Any = None
+    # For a picker: its value in words.
+    shown: str = ""
     error: str = ""
 
 
@@ -64,6 +64,7 @@ def _site_fields() -> list[Field]:
         Field("rack_power_kw", "Rack power (kW)"),
         _select("cooling", "Cooling", _words(model.Cooling)),
         Field("feeds", "Power feeds to a rack"),
+        Field("racks_per_row", "Racks in a row"),
         *_folded(
             "Circuits and energy",
             Field("circuit_volts", "Circuit volts (line to line)"),
@@ -78,7 +79,6 @@ def _site_fields() -> list[Field]:
         ),
         *_folded(
             "Rows and halls",
-            Field("racks_per_row", "Racks in a row"),
             Field("row_pitch_m", "Row pitch (m)"),
             Field("tray_height_m", "Tray height (m)"),
             Field("hall_power_kw", "Power of a hall (kW)", hint="No limit"),
@@ -93,29 +93,23 @@ def _site_fields() -> list[Field]:
     ]
 
 
-def _pool_fields(catalog: Catalog) -> list[Field]:
+def _pool_fields() -> list[Field]:
     return [
         Field("name", "Name"),
-        _select("platform", "Platform", ((key, p.name) for key, p in catalog.platforms.items())),
+        Field("platform", "Platform", "picker"),
         Field("count", "Count (servers, or NVL72 racks)"),
         Field("full_count", "Size for this many at full build", hint="No reserve"),
         _select("role", "Role", _words(model.PoolRole)),
     ]
 
 
-def _network_fields(network: Entry, pools: Choices, catalog: Catalog) -> list[Field]:
-    switches = []
-    for switch in catalog.switches.values():
-        links, gbps = switch.ports.modes[0]
-        ports = f"{switch.ports.cages * links} × {gbps}G {PROTOCOL_NAMES[switch.protocol]}"
-        switches.append((switch.id, f"{switch.name} · {ports}"))
+def _network_fields(network: Entry) -> list[Field]:
     topology, oversubscription = ROLE_DEFAULTS.get(
         network.get("role", ""), ROLE_DEFAULTS["backend"]
     )
     return [
         Field("name", "Name"),
-        Field("pools", "Pools", "checklist", pools),
-        _select("switch", "Switch", switches),
+        Field("switch", "Switch", "picker"),
         _select("topology", "Topology", [("", f"Default: {topology}"), *_words(model.Topology)]),
         Field(
             "oversubscription",
@@ -123,10 +117,11 @@ def _network_fields(network: Entry, pools: Choices, catalog: Catalog) -> list[Fi
             hint=f"Default: {ratio(oversubscription)}",
         ),
         _select("media", "Optics and cables", _MEDIA),
+        *_folded("Choose optics and cabling", *_cabling_fields()),
         *_folded(
             "Speeds, planes and the outside",
             _select("role", "Role", _words(model.NetworkRole)),
-            _select("spine_switch", "Spine switch", [_AUTOMATIC, *switches]),
+            Field("spine_switch", "Spine switch", "picker"),
             Field("link_gbps", "Node link speed (Gb/s)", hint="The NIC's own"),
             Field("uplink_gbps", "Uplink speed (Gb/s)"),
             Field("spine_oversubscription", "Oversubscription of spines", hint="Default: 1:1"),
@@ -136,7 +131,6 @@ def _network_fields(network: Entry, pools: Choices, catalog: Catalog) -> list[Fi
             Field("external_link_gbps", "Each link to the outside (Gb/s)"),
         ),
         *_folded("Pin counts", *_pin_fields()),
-        *_folded("Cabling", *_cabling_fields()),
         *_folded(
             "Balancing and lossless settings",
             _select("balancing", "Balancing", [_AUTOMATIC, *BALANCING_NAMES.items()]),
@@ -161,16 +155,15 @@ def _pin_fields() -> list[Field]:
 
 
 def _cabling_fields() -> list[Field]:
-    part_ids = "Ids of modules or a cable"
     return [
+        Field("node_parts", "Optics, node to leaf", "parts"),
+        Field("uplink_parts", "Optics, leaf to spine", "parts"),
+        Field("core_parts", "Optics, spine to core", "parts"),
         _select("leaf_placement", "Where leaves go", _words(model.LeafPlacement)),
         _select("prefer", "Prefer", (("cost", "Lowest cost"), ("power", "Lowest power"))),
         _select("breakout", "Break out by", (("splitter", "Splitter"), ("cassette", "Cassette"))),
         _select("structured", "Trunks and panels", _STRUCTURED),
         _select("trunks", "Trunk connector", (("mpo", "MPO"), ("mmc", "MMC-16"))),
-        Field("node_parts", "Fixed parts, node to leaf", "list", hint=part_ids),
-        Field("uplink_parts", "Fixed parts, leaf to spine", "list", hint=part_ids),
-        Field("core_parts", "Fixed parts, spine to core", "list", hint=part_ids),
     ]
 
 
@@ -184,17 +177,19 @@ def _workload_fields(pools: Choices) -> list[Field]:
     ]
 
 
-def fields_for(selection: Selection, sketch: Sketch, catalog: Catalog) -> list[Field]:
-    pools = [(pool["id"], pool.get("name") or pool["id"]) for pool in sketch["pools"]]
+def fields_for(selection: Selection, sketch: Sketch) -> list[Field]:
     match selection.section:
         case "pools":
-            return _with_hints(_pool_fields(catalog), model.Pool)
+            return _with_hints(_pool_fields(), model.Pool)
         case "networks":
-            return _with_hints(_network_fields(selection.entry, pools, catalog), model.Network)
+            return _with_hints(_network_fields(selection.entry), model.Network)
         case "workloads":
+            pools = [(pool["id"], title(pool)) for pool in sketch["pools"]]
             return _with_hints(_workload_fields(pools), model.Workload)
-        case _:
+        case "site":
             return _with_hints(_site_fields(), model.Site)
+        case _:
+            return []
 
 
 def _with_hints(fields: list[Field], record: type[BaseModel]) -> list[Field]:

@@ -5,49 +5,77 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
+from planner.key_figures import LABELS
 from studio.projects.sketch import Entry, Sketch
 
-_PARAMETERS = {"pools": "pool", "networks": "network", "workloads": "workload"}
+_PARAMETER_OF_SECTION = {"pools": "pool", "networks": "network", "workloads": "workload"}
+PARAMETERS = (*_PARAMETER_OF_SECTION.values(), "site", "figure")
 
 
 @dataclass(frozen=True)
 class Selection:
+    # pools, networks, workloads, site, lines or figures
     section: str
-    index: int
+    title: str
+    query: str
+    # For a line, its network.
     entry: Entry
+    index: int = 0
+    # How the design's problems refer to it. A loose network is no part of the design.
+    path: str | None = None
+    # For a line.
+    pool: Entry | None = None
 
     @property
     def key(self) -> str:
-        return str(self.entry.get("id", 0))
+        return str(self.entry.get("id", ""))
 
     @property
-    def query(self) -> str:
-        return urlencode({_PARAMETERS.get(self.section, "site"): self.key})
+    def is_listed(self) -> bool:
+        return self.section in _PARAMETER_OF_SECTION
 
-    @property
-    def path(self) -> str:
-        """How the design's problems refer to it."""
-        return "site" if self.section == "site" else f"{self.section}[{self.index}]"
 
-    @property
-    def title(self) -> str:
-        return "Site" if self.section == "site" else self.entry.get("name") or "Unnamed"
+def _title(entry: Entry) -> str:
+    return entry.get("name") or "Unnamed"
 
 
 def site(sketch: Sketch) -> Selection:
-    return Selection("site", 0, sketch["site"])
+    return Selection("site", "Site", "site=0", sketch["site"], path="site")
 
 
 def listed(sketch: Sketch, section: str) -> list[Selection]:
-    return [Selection(section, index, entry) for index, entry in enumerate(sketch[section])]
+    selections, in_design = [], 0
+    for index, entry in enumerate(sketch[section]):
+        is_loose = section == "networks" and not entry["pools"]
+        query = urlencode({_PARAMETER_OF_SECTION[section]: entry["id"]})
+        path = None if is_loose else f"{section}[{in_design}]"
+        selections.append(Selection(section, _title(entry), query, entry, index, path))
+        in_design += not is_loose
+    return selections
+
+
+def line(pool: Entry, network: Entry) -> Selection:
+    query = urlencode({"pool": pool["id"], "network": network["id"]})
+    return Selection("lines", f"{_title(pool)} to {_title(network)}", query, network, pool=pool)
 
 
 def everything(sketch: Sketch) -> list[Selection]:
-    return [site(sketch), *(each for section in _PARAMETERS for each in listed(sketch, section))]
+    things = (each for section in _PARAMETER_OF_SECTION for each in listed(sketch, section))
+    return [site(sketch), *things]
+
+
+def find_in(sketch: Sketch, section: str, query: QueryDict) -> Selection | None:
+    key = query.get(_PARAMETER_OF_SECTION[section])
+    return next((each for each in listed(sketch, section) if each.key == key), None)
 
 
 def find(sketch: Sketch, query: QueryDict) -> Selection | None:
-    for each in everything(sketch):
-        if query.get(_PARAMETERS.get(each.section, "site")) == each.key:
-            return each
-    return None
+    if (figure := query.get("figure")) in LABELS:
+        return Selection("figures", LABELS[figure], f"figure={figure}", {"id": figure})
+    if "site" in query:
+        return site(sketch)
+    pool, network, workload = (find_in(sketch, each, query) for each in _PARAMETER_OF_SECTION)
+    if "pool" in query and "network" in query:
+        is_joined = pool and network and pool.key in network.entry["pools"]
+        return line(pool.entry, network.entry) if pool and network and is_joined else None
+    return pool or network or workload

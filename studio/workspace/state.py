@@ -1,6 +1,8 @@
 """What a workspace page shows: the user's draft, or a saved version."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -9,39 +11,51 @@ from django.urls import reverse
 from planner import Design, DesignError, Plan, parse_design
 from planner.archive import plan_key
 from planner.catalog.catalog import Catalog, load_catalog
+from planner.design.model import PriceList
 from planner.design.own_parts import with_own_parts
+from planner.design.prices import Prices
 from planner.errors import Problem
+from planner.fabric.networks import SizedNetwork, size_networks
+from planner.fabric.shape import FabricCounts
+from planner.key_figures import KeyFigure, early_figures, key_figures, sizing_is_final
+from planner.pipeline import check_design
+from planner.summary.networks import NetworkSummary
 from studio.jobs.models import Job
 from studio.projects.access import get_project, get_version, signed_in
-from studio.projects.drafts import draft_for, draft_plan, has_changes
+from studio.projects.drafts import draft_for, draft_plan, earlier_plan, has_changes
 from studio.projects.models import Draft, Project, Version
 from studio.projects.plans import stored_plan
 from studio.projects.simulations import Experiment
-from studio.projects.sketch import Sketch, design_of, sketch_of
+from studio.projects.sketch import Sketch, catalog_of, design_of, sketch_of
 
 
 @dataclass(frozen=True)
 class Workspace:
     project: Project
     # The version on show, or the one that the draft started from.
-    version: Version
+    version: Version | None
     draft: Draft | None
     sketch: Sketch
-    # What is wrong with the sketch. The design and plan are then those of the last valid edit.
-    problems: tuple[Problem, ...]
-    design: Design
-    plan: Plan | None
-    plan_key: str
     # The installed version that the plan respects.
     baseline: Version | None
-    # Why there is no plan: it is still being made, or that failed.
-    job: Job | None
+    # What is wrong with the sketch. The design and plan are then those of the last valid edit.
+    problems: tuple[Problem, ...] = ()
+    # None for an empty canvas.
+    design: Design | None = None
+    sized: tuple[SizedNetwork, ...] = ()
+    plan: Plan | None = None
+    # Set while the design's plan is being made, or if that failed. `plan` is then an earlier one.
+    job: Job | None = None
 
-    @property
+    @cached_property
     def catalog(self) -> Catalog:
-        return self.plan.catalog if self.plan else with_own_parts(load_catalog(), self.design)
+        return self.plan.catalog if self.plan and not self.draft else catalog_of(self.sketch)
 
-    @property
+    @cached_property
+    def prices(self) -> Prices:
+        return Prices(PriceList.model_validate(self.sketch["prices"]), self.catalog)
+
+    @cached_property
     def has_changes(self) -> bool:
         return self.draft is not None and has_changes(self.draft)
 
@@ -49,63 +63,100 @@ class Workspace:
     def is_being_planned(self) -> bool:
         return self.job is not None and not self.job.error
 
-    def experiment(self, index: int) -> Experiment | None:
-        """None while the design cannot be simulated."""
-        if self.problems or not self.plan:
-            return None
-        baseline_key = self.baseline.plan_id if self.baseline else None
-        return Experiment(self.project, self.design, index, self.plan, self.plan_key, baseline_key)
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.problems or self.job)
 
     @property
+    def current_plan(self) -> Plan | None:
+        """The plan, if it is that of the sketch as it stands."""
+        return None if self.is_stale else self.plan
+
+    @property
+    def key_figures(self) -> list[KeyFigure]:
+        early: list[KeyFigure] | None = [] if self.problems else None
+        if self.design and self.job and not self.problems:
+            catalog = with_own_parts(load_catalog(), self.design)
+            early = early_figures(self.design, None if self.baseline else self.sized, catalog)
+        before = self.version.summary if self.version and self.draft else None
+        return key_figures(self.plan.summary if self.plan else None, before, early)
+
+    def sizing(self, network_id: str) -> SizedNetwork | None:
+        return next((each for each in self.sized if each.network.id == network_id), None)
+
+    def facts(self, network_id: str) -> NetworkSummary | None:
+        if not self.plan or self.job:
+            return None
+        names = {network.id: network.name for network in self.plan.design.networks}
+        return self.plan.summary.networks.get(names.get(network_id, ""))
+
+    def counts(self, network_id: str) -> FabricCounts | None:
+        """From the plan, or until that is made, from sizing where planning cannot change them."""
+        sized = self.sizing(network_id)
+        if self.job and sized and sizing_is_final(sized) and not self.baseline:
+            return sized.fabric.counts
+        return self.facts(network_id)
+
+    def experiment(self, index: int) -> Experiment | None:
+        """None while the design cannot be simulated."""
+        if not (self.current_plan and self.design and index < len(self.design.workloads)):
+            return None
+        baseline_key = self.baseline.plan_id if self.baseline else None
+        key = plan_key(self.design, load_catalog(), baseline_key)
+        if self.version and not self.draft:
+            key = self.version.plan_id or key
+        return Experiment(self.project, self.design, index, self.current_plan, key, baseline_key)
+
+    @cached_property
     def base_url(self) -> str:
         """Tabs and actions are one step below this."""
-        if self.draft:
-            return reverse("draft", args=[self.project.pk])
-        return reverse("version", args=[self.project.pk, self.version.number])
+        if self.version and not self.draft:
+            return reverse("version", args=[self.project.pk, self.version.number])
+        return reverse("draft", args=[self.project.pk])
 
 
-def open_workspace(request: HttpRequest, project_id: UUID, number: int | None) -> Workspace:
+def open_workspace(request: HttpRequest, project_id: UUID, number: int | None = None) -> Workspace:
     if number is None:
         return _open_draft(draft_for(get_project(request, project_id), signed_in(request)))
     return _open_version(get_version(request, project_id, number))
 
 
 def _open_draft(draft: Draft) -> Workspace:
-    problems: tuple[Problem, ...] = ()
+    workspace = Workspace(draft.project, draft.parent, draft, draft.sketch, draft.project.installed)
+    if not draft.sketch["pools"]:
+        return workspace
     try:
-        design_of(draft.sketch)
+        design = design_of(draft.sketch)
     except DesignError as error:
-        problems = error.problems
-    design, outcome = parse_design(draft.last_valid), None
+        workspace = replace(workspace, problems=error.problems)
+        if draft.last_valid is None:
+            return workspace
+        design = parse_design(draft.last_valid)
+    workspace = replace(workspace, design=design)
     try:
-        outcome = draft_plan(draft)
+        workspace = replace(workspace, sized=check_design(design, load_catalog()))
+        outcome = draft_plan(draft, design, workspace.sized)
     except DesignError as error:
-        problems = problems or error.problems
-    return Workspace(
-        project=draft.project,
-        version=draft.parent,
-        draft=draft,
-        sketch=draft.sketch,
-        problems=problems,
-        design=design,
-        plan=outcome if isinstance(outcome, Plan) else None,
-        plan_key=plan_key(design, load_catalog(), draft.project.baseline_key),
-        baseline=draft.project.installed,
-        job=outcome if isinstance(outcome, Job) else None,
-    )
+        return replace(workspace, problems=workspace.problems or error.problems)
+    if isinstance(outcome, Job):
+        return replace(workspace, job=outcome, plan=earlier_plan(draft))
+    return replace(workspace, plan=outcome)
 
 
 def _open_version(version: Version) -> Workspace:
     plan = stored_plan(version.plan_id) if version.plan_id else None
+    sized: tuple[SizedNetwork, ...] = ()
+    # A version opens whole even if today's catalog or rules would refuse its design.
+    with suppress(DesignError):
+        sized = size_networks(version.design, plan.catalog) if plan else ()
     return Workspace(
         project=version.project,
         version=version,
         draft=None,
         sketch=sketch_of(version.design),
-        problems=(),
-        design=version.design,
-        plan=plan,
-        plan_key=version.plan_id or "",
         baseline=version.baseline,
+        design=version.design,
+        sized=sized,
+        plan=plan,
         job=None if plan else version.job,
     )

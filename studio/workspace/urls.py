@@ -1,6 +1,6 @@
 from django.urls import URLPattern, include, path
 
-from studio.workspace.views import edits, jobs, pages, prices, projects, versions
+from studio.workspace.views import edits, jobs, pages, parts, prices, projects, sketching, versions
 
 
 def _workspace(name: str) -> list[URLPattern]:
@@ -18,8 +18,23 @@ def _workspace(name: str) -> list[URLPattern]:
 
 _draft = [
     path("change/", edits.change),
-    path("add/", edits.add),
-    path("remove/", edits.remove),
+    path("undo/", edits.undo),
+    path("redo/", edits.undo, {"redo": True}),
+    path("fix/", edits.fix),
+    path("move-rack/", edits.move_rack),
+    path("reset-racks/", edits.reset_racks),
+    path("add/", sketching.add),
+    path("move/", sketching.move),
+    path("tidy/", sketching.tidy),
+    path("duplicate/", sketching.duplicate),
+    path("remove/", sketching.remove),
+    path("connect/", sketching.connect),
+    path("obstacles/", sketching.obstacles),
+    path("save-part/", parts.save_part),
+    path("drop-part/", parts.drop_part),
+    path("set-price/", parts.set_price),
+    path("copy-parts/", parts.copy_parts),
+    path("upload/", edits.upload),
     path("apply-text/", edits.apply_text),
     path("discard-text/", edits.discard_text),
     path("import-prices/", prices.upload),
@@ -36,11 +51,14 @@ _version = [
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
+    path("catalog/", parts.shipped_catalog, name="catalog"),
     path("new/", projects.new_project, name="new-project"),
     path("new/brief/", projects.from_brief, name="from-brief"),
+    path("new/empty/", projects.from_nothing, name="from-nothing"),
     path("new/file/", projects.from_file, name="from-file"),
     path("new/starter/<slug:key>/", projects.from_starter, name="from-starter"),
     path("projects/<uuid:project_id>/draft/", include(_draft)),
+    path("projects/<uuid:project_id>/progress/", jobs.progress, name="progress"),
     path("projects/<uuid:project_id>/versions/", versions.history, name="history"),
     path("projects/<uuid:project_id>/versions/<int:number>/", include(_version)),
 ]

@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from planner import DesignError, build_plan, parse_design, views
 from planner.catalog.catalog import load_catalog
 from planner.design.model import LeafPlacement, Media, Structured, Topology
-from planner.outline import outline
+from planner.pictures.faceplate import faceplate
+from planner.pictures.outline import outline
+from planner.pictures.wiring import Wiring
 from planner.pipeline import as_baseline
-from tests.designs import design, network, pool
+from planner.rack_moves import with_rack_moved
+from tests.designs import design, findings, network, pool
 from tests.planner.invariants import check_plan
 
 EXAMPLES = 90
@@ -102,8 +105,46 @@ def test_a_design_is_planned_soundly_or_refused_with_a_field(document):
     plan = plan_or_skip(document)
     check_plan(plan)
     for name in plan.summary.networks:
-        drawn = sum(bundle.links for bundle in outline(plan, name).bundles)
+        drawn = sum(bundle.links for bundle in outline(Wiring(plan, name)).bundles)
         assert drawn == plan.links.filter(network=name, plane=0).height
+
+
+@settings(max_examples=EXAMPLES // 3)
+@given(designs(), st.data())
+def test_opening_boxes_always_ends_at_a_device_and_draws_all_its_links(document, data):
+    plan = plan_or_skip(document)
+    wiring, span = Wiring(plan, data.draw(st.sampled_from(list(plan.summary.networks)))), None
+    level = data.draw(st.sampled_from(sorted({box.level for box in outline(wiring).boxes} - {0})))
+    for _ in range(5):
+        boxes = [box for box in outline(wiring, span).boxes if box.level == level]
+        if (span := data.draw(st.sampled_from(boxes)).opens).is_one_device:
+            break
+    [device] = wiring.members(span)["device"]
+    shown = outline(wiring, span)
+    [place] = [index for index, box in enumerate(shown.boxes) if box.devices.tolist() == [device]]
+    drawn = sum(each.links for each in shown.bundles if place in (each.lower, each.upper))
+    in_cages = sum(len(cage.ports) for cage in faceplate(plan, device))
+    assert drawn == in_cages == views.ports(plan, device).filter(pl.col("cage") != "mgmt0").height
+
+
+@settings(max_examples=EXAMPLES // 3)
+@given(designs(), st.data())
+def test_moved_racks_keep_the_plan_sound_and_stay_once_installed(document, data):
+    plan = before = plan_or_skip(document)
+    for _ in range(2):
+        rack = data.draw(st.sampled_from(plan.racks["name"].to_list()))
+        place = data.draw(st.sampled_from(["A01", "B02", "C03", "D04", "F01"]))
+        try:
+            places, _ = with_rack_moved(plan, rack, place)
+        except DesignError:
+            continue
+        site = document["site"] | {"rack_places": [each.model_dump() for each in places]}
+        plan = build_plan(parse_design(document | {"site": site}))
+    check_plan(plan)
+    assert "rack-not-moved" not in findings(plan)
+    assert plan.links.select("a_device", "z_device").equals(before.links["a_device", "z_device"])
+    growth = build_plan(plan.design, baseline=as_baseline(plan)).summary.growth
+    assert growth.keep == plan.links.height
 
 
 @settings(max_examples=EXAMPLES // 3)

@@ -7,6 +7,7 @@ from planner import parse_design
 from studio.accounts.tokens import api_token
 from studio.celery import app
 from studio.jobs.models import Job, State
+from studio.projects.models import Project
 from studio.projects.versions import create_project
 from tests.designs import all_reduce, design, network, pool
 
@@ -35,6 +36,12 @@ def document():
 @pytest.fixture
 def project(owner, document):
     return create_project(owner, "Hall 2", parse_design(document))
+
+
+@pytest.fixture
+def blank(owner):
+    """A project that began as an empty canvas."""
+    return Project.objects.create(name="Untitled cluster", owner=owner)
 
 
 @pytest.fixture

@@ -9,12 +9,25 @@ def version_url(project, number, rest=""):
     return f"/projects/{project.pk}/versions/{number}/{rest}"
 
 
-def edit(browser, project, selection, tab="overview", **changes):
-    """Post the inspector's form with some fields changed, and return the page that follows."""
-    page = browser.get(draft_url(project, f"{tab}/?{selection}"))
-    form = {field.key: field.value for field in page.context["fields"]} | changes
-    form = {key: value for key, value in form.items() if value is not False}
-    return browser.post(draft_url(project, f"change/?tab={tab}&{selection}"), form, follow=True)
+def act(browser, project, action, view="sketch/", /, **values):
+    """Take an action from a view of the draft, and return the page that follows."""
+    headers = {"Referer": f"http://testserver{draft_url(project, view)}"}
+    return browser.post(draft_url(project, action), values, headers=headers, follow=True)
+
+
+def edit(browser, project, selection, tab="sketch", **changes):
+    """Change some of the inspector's fields. An unticked box is left out, as browsers do."""
+    form = {key: value for key, value in changes.items() if value is not False}
+    view = f"{tab}/?{selection}"
+    return act(browser, project, f"change/?{selection}", view, changed=list(changes), **form)
+
+
+def design_in(page):
+    return page.context["workspace"].design
+
+
+def messages(page):
+    return " ".join(str(message) for message in page.context["messages"])
 
 
 def key_figure(page, label):

@@ -43,11 +43,16 @@ def test_another_currency_is_never_mixed_with_the_estimates(browser, project):
 def test_a_bill_line_opens_the_links_behind_it(browser, project, line, links):
     edit(browser, project, "network=backend", structured="interconnect")
     assert f"cabling/?{line.replace('&', '&amp;')}" in browser.get(draft_url(project, "bill/")).text
-    assert (
-        browser.get(draft_url(project, f"cabling/?{line}")).context["page"].paginator.count == links
-    )
+    page = browser.get(draft_url(project, f"cabling/?{line}"))
+    assert page.context["links"].page.paginator.count == links
 
 
 def test_the_schedule_finds_a_devices_links(browser, project):
-    assert len(browser.get(draft_url(project, "cabling/?find=GPU-0007")).context["rows"]) == 8 + 1
-    assert browser.get(draft_url(project, "cabling/?find=nothing(")).context["rows"] == []
+    def rows(text):
+        return (
+            browser.get(draft_url(project, f"cabling/?links_filter={text}")).context["links"].rows
+        )
+
+    assert len(rows("GPU-0007")) == 8 + 1
+    assert len(rows("GPU-0007 management")) == 1
+    assert rows("nothing(") == []

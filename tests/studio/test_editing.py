@@ -1,12 +1,13 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from studio.jobs.models import Job, State
 from studio.projects import drafts
 from studio.projects.models import StoredPlan
 from studio.workspace.tabs import TABS
-from tests.studio.pages import draft_url, edit, field, key_figure
+from tests.studio.pages import act, design_in, draft_url, edit, field, key_figure
 
 
 def test_the_key_figures_follow_an_edit_and_show_its_change(browser, project, work):
@@ -17,12 +18,14 @@ def test_the_key_figures_follow_an_edit_and_show_its_change(browser, project, wo
 
 @pytest.mark.parametrize("selection", ["site=0", "pool=gpu", "network=backend", "workload=sync"])
 def test_posting_a_form_untouched_changes_nothing(browser, project, selection):
-    assert not edit(browser, project, selection).context["workspace"].has_changes
+    fields = browser.get(draft_url(project, f"sketch/?{selection}")).context["fields"]
+    page = edit(browser, project, selection, **{each.key: each.value for each in fields})
+    assert not page.context["workspace"].has_changes
 
 
 def test_a_bad_value_is_named_and_kept_through_a_reload(browser, project):
     edit(browser, project, "pool=gpu", count="-4")
-    page = browser.get(draft_url(project, "overview/?pool=gpu"))
+    page = browser.get(draft_url(project, "sketch/?pool=gpu"))
     assert (field(page, "count").value, field(page, "count").error) == (
         "-4",
         "Must be at least 1, not -4.",
@@ -48,27 +51,10 @@ def test_a_pool_keeps_its_networks_through_any_renaming(browser, project):
 @pytest.mark.parametrize("tab", TABS)
 def test_every_tab_survives_a_form_with_nothing_in_it(browser, project, tab):
     for selection in ("site=0", "pool=gpu", "network=backend", "workload=sync"):
-        browser.post(draft_url(project, f"change/?{selection}"))
+        fields = browser.get(draft_url(project, f"sketch/?{selection}")).context["fields"]
+        edit(browser, project, selection, **{each.key: "" for each in fields})
     assert "Not applied" in browser.get(draft_url(project, f"{tab}/")).text
-    assert browser.post(draft_url(project, "add/"), {"kind": "networks:storage"}).status_code == 302
-
-
-def test_all_kinds_of_network_can_be_added(browser, project):
-    for kind in ("networks:frontend", "pools:inference", "networks:inference", "pools:storage"):
-        page = browser.post(draft_url(project, "add/"), {"kind": kind}, follow=True)
-    assert not page.context["problems"]
-    assert {each.name: each.pools for each in page.context["workspace"].design.networks} == {
-        "backend": ("gpu",),
-        "management": ("gpu", "inference", "storage"),
-        "frontend": ("gpu", "inference", "storage"),
-        "inference": ("inference",),
-    }
-
-
-def test_removing_a_pool_takes_it_off_its_networks(browser, project):
-    browser.post(draft_url(project, "add/"), {"kind": "pools:storage"})
-    page = browser.post(draft_url(project, "remove/?pool=storage"), follow=True)
-    assert not page.context["workspace"].has_changes
+    assert "Not applied" in act(browser, project, "add/", kind="networks:storage").text
 
 
 def test_broken_yaml_is_explained_and_kept_until_it_is_mended(browser, project):
@@ -91,24 +77,56 @@ def test_a_name_stays_text_in_pages_and_figures(browser, project):
     assert name not in page.text
     figure = json.loads(page.context["diagram"].json)
     labels = [text for trace in figure["data"] for text in trace.get("text", [])]
-    assert "32 × &lt;a href='x'&gt;%{x}&lt;/a&gt;" in labels
+    assert "unit 1<br>32 × &lt;a href='x'&gt;%{x}&lt;/a&gt;" in labels
+
+
+@pytest.fixture
+def large(monkeypatch, work):
+    work()
+    monkeypatch.setattr(drafts, "MAX_LINKS_IN_A_REQUEST", 100)
 
 
 def test_a_large_draft_is_planned_by_a_job_and_an_older_job_is_dropped(
-    browser, project, work, monkeypatch
+    browser, project, large, work
 ):
-    work()
-    monkeypatch.setattr(drafts, "MAX_LINKS_IN_A_REQUEST", 100)
-    assert key_figure(edit(browser, project, "pool=gpu", count="80"), "GPUs").value is None
+    edit(browser, project, "pool=gpu", count="80")
     edit(browser, project, "pool=gpu", count="96")
     work()
     states = Job.objects.filter(task="plan-draft").order_by("pk").values_list("state", flat=True)
     assert list(states) == [State.CANCELLED, State.DONE]
-    assert key_figure(browser.get(draft_url(project, "bill/")), "GPUs").value == 768
+    assert browser.get(draft_url(project, "bill/")).context["summary"].gpus == 768
 
-    edit(browser, project, "pool=gpu", count="100")
+    for count in ("100", "104"):
+        edit(browser, project, "pool=gpu", count=count)
+        work()
+        browser.get(draft_url(project, "bill/"))
+    assert sorted(each.summary.gpus for each in StoredPlan.objects.all()) == [512, 800, 832]
+
+
+def test_a_large_drafts_counts_come_at_once_and_the_rest_is_marked_stale(
+    browser, project, large, work
+):
+    racks_before = key_figure(browser.get(draft_url(project, "bill/")), "Racks").value
+    page = edit(browser, project, "pool=gpu", "bill", count="128")
+    gpus, switches, racks = (key_figure(page, label) for label in ("GPUs", "Switches", "Racks"))
+    assert (gpus.value, gpus.is_stale) == (1024, False)
+    assert (switches.value, switches.is_lower_bound, switches.is_stale) == (32 + 16, True, False)
+    assert (racks.value, racks.is_stale) == (racks_before, True)
+    assert "is stale until" in page.text
+    [job] = page.context["awaited_jobs"]
+    assert str(job) in browser.get(f"/projects/{project.pk}/progress/").json()
+
     work()
-    assert sorted(each.summary.gpus for each in StoredPlan.objects.all()) == [512, 800]
+    assert browser.get(f"/projects/{project.pk}/progress/").json() == {}
+    page = browser.get(draft_url(project, "bill/"))
+    assert not any(figure.is_stale for figure in page.context["key_figures"])
+    assert key_figure(page, "Switches").value > switches.value
+
+
+def test_moving_a_card_plans_nothing_anew(browser, project, large):
+    page = act(browser, project, "move/?pool=gpu", x=400, y=40)
+    assert page.context["workspace"].has_changes
+    assert page.context["awaited_jobs"] == []
 
 
 def test_an_edit_in_one_window_does_not_undo_anothers(browser, project):
@@ -121,24 +139,45 @@ def test_an_edit_in_one_window_does_not_undo_anothers(browser, project):
 def test_an_edit_of_a_removed_workload_touches_no_other(browser, project):
     browser.post(draft_url(project, "add/"), {"kind": "workloads"})
     browser.post(draft_url(project, "remove/?workload=sync"))
-    stale = browser.post(
-        draft_url(project, "change/?workload=sync"), {"name": "sync", "bytes": "1"}
-    )
-    assert stale.headers["HX-Refresh"] == "true"
+    stale = edit(browser, project, "workload=sync", name="sync", bytes="1")
+    assert "removed in another window" in stale.text
+    assert stale.context["selection"].section == "site"
     [workload] = browser.get(draft_url(project, "bill/")).context["workspace"].design.workloads
     assert (workload.name, workload.bytes) == ("all-reduce", 8_000_000_000)
 
 
-def test_adding_what_a_finding_asks_for_clears_it(browser, project):
-    assert "no fabric manager" in browser.get(draft_url(project, "bill/")).text
-    page = browser.post(draft_url(project, "add/"), {"kind": "pools:fabric-manager"}, follow=True)
-    assert not page.context["problems"]
+def fix(browser, project, code):
+    findings = browser.get(draft_url(project, "review/")).context["summary"].findings
+    key = next(each.remedy.key for each in findings if each.code == code)
+    return key, act(browser, project, "fix/", "review/", remedy=key)
+
+
+def test_a_findings_fix_clears_it_and_cannot_be_applied_twice(browser, project):
+    act(browser, project, "add/", kind="networks:storage")
+    key, page = fix(browser, project, "no-fabric-manager")
     assert "no fabric manager" not in page.text
+    assert [each.title for each in page.context["networks"]] == ["backend", "management", "storage"]
+
+    page = act(browser, project, "fix/", remedy=key)
+    assert "The design has changed since" in page.text
+    assert [pool.name for pool in design_in(page).pools] == ["gpu", "ufm"]
 
 
-def test_an_inference_network_brings_a_pool_if_none_is_free(browser, project):
-    page = browser.post(draft_url(project, "add/"), {"kind": "networks:inference"}, follow=True)
-    assert page.context["summary"].networks["inference"].node_links == 64
+def test_no_fix_is_applied_over_an_edit_that_is_not_valid_yet(browser, project):
+    key = browser.get(draft_url(project, "review/")).context["pressing"][0].remedy.key
+    edit(browser, project, "pool=gpu", count="12x")
+    assert field(act(browser, project, "fix/", remedy=key), "count").value == "12x"
+
+
+def test_a_file_replaces_the_draft_and_a_broken_one_leaves_it(browser, project):
+    text = browser.get(draft_url(project, "design.yaml")).content
+    page = act(browser, project, "upload/", design=SimpleUploadedFile("a.yaml", text + b"x: ["))
+    assert "The YAML is broken at line" in page.text
+    assert not page.context["workspace"].has_changes
+
+    smaller = SimpleUploadedFile("a.yaml", text.replace(b"count: 64", b"count: 8"))
+    assert key_figure(act(browser, project, "upload/", design=smaller), "GPUs").value == 64
+    assert key_figure(act(browser, project, "undo/"), "GPUs").value == 512
 
 
 def test_refused_text_blocks_saving_and_warns_once_it_is_out_of_date(browser, project):

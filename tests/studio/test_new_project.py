@@ -7,6 +7,7 @@ from planner.design.starters import starters
 from studio.projects.models import Project
 from studio.projects.versions import create_project
 from studio.workspace.tabs import TABS
+from tests.designs import backend_design
 from tests.studio.pages import draft_url, key_figure, version_url
 
 BRIEF = {
@@ -52,6 +53,20 @@ def test_a_broken_upload_says_where(browser):
     page = browser.post("/new/file/", {"design": SimpleUploadedFile("hall.yaml", b"pools: [\n}")})
     assert page.status_code == 400
     assert "The YAML is broken at line 2" in page.text
+
+
+def test_projects_are_searched_and_sorted(browser, owner, blank, work):
+    for name, count, platform in (("East", 8, "dgx-h100"), ("West", 16, "dgx-b200")):
+        create_project(owner, name, parse_design(backend_design(count, platform)))
+    work()
+
+    def names(query):
+        return [row["name"] for row in browser.get(f"/?{query}").context["projects"].rows]
+
+    assert names("") == ["West", "East", "Untitled cluster"]
+    assert names("projects_sort=gpus") == ["East", "West", "Untitled cluster"]
+    assert names("projects_filter=eas") == ["East"]
+    assert names("projects_filter=B200") == ["West"]
 
 
 def test_the_project_list_takes_the_same_queries_for_any_number(

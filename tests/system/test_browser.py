@@ -3,42 +3,9 @@
 import csv
 
 import openpyxl
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.services import program
-from tests.system.server import serving
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(command, tmp_path):
-    """Signed in through the printed link. Any error in the console fails the test."""
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with serving(command, tmp_path) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        errors = []
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
-        page.goto(server.printed(r"first account at (\S+)"))
-        page.get_by_label("Username").fill("architect")
-        page.get_by_label("Password", exact=True).fill("eight rails")
-        page.get_by_label("Password confirmation").fill("eight rails")
-        page.get_by_role("button", name="Create account").click()
-        yield page
-        # One test has a request fail with this status on purpose.
-        assert [error for error in errors if "503" not in str(error)] == []
-
-
-def key_figure(page, label):
-    return page.locator("#key-figures div", has=page.get_by_text(label, exact=True)).locator("b")
-
-
-def open_tab(page, title):
-    page.get_by_label("Views").get_by_role("link", name=title).click()
-    expect(page.locator(".tabs [aria-current]")).to_have_text(title)
+from tests.system.browsing import figure, key_figure, open_tab
 
 
 def download(page, name):
@@ -54,7 +21,7 @@ def test_from_a_brief_to_a_workbook(page):
     expect(key_figure(page, "GPUs")).to_have_text("1,024")
     start_url = page.url
 
-    count = page.get_by_label("Count")
+    count = page.get_by_label("Count (")
     count.fill("-4")
     expect(page.locator("#error-count")).to_have_text("Must be at least 1, not -4.")
     page.reload()
@@ -65,30 +32,29 @@ def test_from_a_brief_to_a_workbook(page):
     assert page.url == start_url
 
     open_tab(page, "Fabric")
-    expect(page.locator(".plot")).to_contain_text("24 leaves")
+    expect(page.locator(".plot")).to_contain_text("24leaves")
     page.get_by_label("Oversubscription (down:up)").fill("3:1")
-    expect(page.locator(".plot")).to_contain_text("16 leaves")
+    expect(page.locator(".plot")).to_contain_text("16leaves")
     expect(page.get_by_label("Findings")).to_contain_text("oversubscribed 3:1")
-    buttons = page.locator(".modebar-btn").evaluate_all("all => all.map(b => b.dataset.title)")
-    assert buttons
-    assert not any("share" in title.lower() or "plotly" in title.lower() for title in buttons)
+    expect(page.locator(".modebar-btn")).to_have_count(0)
     for name in ("frontend", "management"):
-        page.get_by_label("Networks").get_by_role("link", name=name).click()
-        expect(page.get_by_role("figure", name=f"diagram of {name}")).to_contain_text("2 spines")
+        page.get_by_label("Network", exact=True).select_option(name)
+        expect(figure(page, f"diagram of {name}")).to_contain_text("spine 2")
 
     open_tab(page, "Power & cooling")
-    expect(page.get_by_role("figure", name="heat by rack")).to_contain_text("Rack limit, 44 kW")
+    expect(figure(page, "heat by rack")).to_contain_text("Rack limit, 44 kW")
     expect(page.locator("#racks")).to_contain_text("40.8")
 
     open_tab(page, "Bill")
+    expect(page.locator("#inspector-title")).to_have_text("backend")
     # Leaving at once must not lose this edit.
     page.get_by_label("Optics and cables").select_option("single-mode")
     open_tab(page, "Simulate")
-    page.get_by_role("button", name="Run").click()
+    page.get_by_role("button", name="Run", exact=True).click()
     expect(page.locator("#results")).to_contain_text("ECMP")
     expect(page.locator("#results")).to_contain_text("Spraying")
     expect(page.locator(".plot .main-svg").first).to_be_visible()
-    expect(page.get_by_role("figure", name="diagram of backend")).to_have_count(2)
+    expect(figure(page, "Link load")).to_have_count(2)
 
     page.get_by_role("button", name="Save version").click()
     page.get_by_label("What changed?").fill("Grow to 192 nodes")
@@ -129,6 +95,7 @@ def test_no_edit_is_lost_to_a_failed_request_or_an_early_save(page):
     save_as(2)
     expect(key_figure(page, "GPUs")).to_have_text("64")
 
+    open_tab(page, "Sketch")
     page.route("**/change/**", lambda route: route.fulfill(status=503), times=1)
     page.get_by_label("Count").fill("16")
     expect(page.locator("#connection-lost")).to_be_visible()
@@ -139,8 +106,9 @@ def test_no_edit_is_lost_to_a_failed_request_or_an_early_save(page):
 def test_an_edit_made_while_the_page_is_loading_still_counts(page):
     page.get_by_role("button", name="32 MI300X").click()
     held = []
-    page.route("**/htmx*.js", lambda route: held.append(route))
+    page.route("**/js/workspace.js", lambda route: held.append(route))
     page.goto(page.url, wait_until="commit")
     page.get_by_label("Count").fill("8")
+    assert len(held) == 1
     held.pop().continue_()
     expect(key_figure(page, "GPUs")).to_have_text("64")

@@ -1,5 +1,7 @@
 """Filters that every template has."""
 
+from collections.abc import Mapping
+
 from django import template
 
 from planner import wording
@@ -31,3 +33,16 @@ def balancing_name(balancing: str) -> str:
 @register.filter
 def places(value: quantities.Number | None, decimals: int) -> str:
     return quantities.UNKNOWN if value is None else f"{value:,.{decimals}f}"
+
+
+@register.filter
+def figure(value: str | float | None) -> str:
+    """A catalog's figure, with as many decimals as it has."""
+    if isinstance(value, str):
+        return value
+    return quantities.UNKNOWN if value is None else f"{value:,.10g}"
+
+
+@register.filter
+def at(values: Mapping[str, str] | None, key: str) -> str | None:
+    return values.get(key) if values else None

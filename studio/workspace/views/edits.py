@@ -1,92 +1,133 @@
-"""Changes to the draft. Each is kept whether or not the design can then be planned."""
+"""Changes to the draft's values. Each is kept whether or not the design can then be planned."""
 
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
-from planner import DesignError, limits
-from planner.catalog.catalog import load_catalog
+from planner import Design, DesignError, limits
 from planner.design.files import load_design
-from studio.projects import sketch as sketches
+from planner.errors import refusal
+from planner.rack_moves import with_rack_moved
 from studio.projects.access import get_project, signed_in
-from studio.projects.drafts import editing
+from studio.projects.drafts import editing, step_back
+from studio.projects.models import Draft
+from studio.projects.sketch import with_design
 from studio.projects.versions import plannable
 from studio.workspace import selection as selections
 from studio.workspace.fields import apply_form, storable
-from studio.workspace.selection import Selection
-from studio.workspace.tabs import TABS
+from studio.workspace.state import Workspace, open_workspace
+from studio.workspace.views.returning import action, back, selecting
 
-_LIMITS = {
-    "pools": limits.MAX_POOLS,
-    "networks": limits.MAX_NETWORKS,
-    "workloads": limits.MAX_WORKLOADS,
-}
+GONE = "That was removed in another window."
+_OUT_OF_DATE = "The design has changed since, or is still being planned. Nothing was done."
 
 
-def _back(request: HttpRequest, project_id: UUID, selection: Selection | None) -> HttpResponse:
-    tab = request.GET.get("tab")
-    url = reverse("draft-tab", args=[project_id, tab if tab in TABS else "overview"])
-    return redirect(f"{url}?{selection.query}" if selection else url)
-
-
-@require_POST
+@action
 def change(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
-        selection = selections.find(draft.sketch, request.GET)
-        if selection is None:
-            messages.warning(request, "That was removed in another window.")
-            return HttpResponseClientRefresh()
-        apply_form(selection, draft.sketch, request.POST, load_catalog())
-    return _back(request, project_id, selection)
+    with editing(get_project(request, project_id), signed_in(request)) as edit:
+        if (selection := selections.find(edit.draft.sketch, request.GET)) is None:
+            messages.error(request, GONE)
+            return back(request, project_id, **selecting(selections.site(edit.draft.sketch)))
+        fields = apply_form(selection, edit.draft.sketch, request.POST)
+        if fields:
+            owner = selection.key or selection.title.lower()
+            edit.label = f"{fields[0].label.partition(' (')[0]} of {owner}"
+            edit.is_typing = [field.kind for field in fields] == ["text"]
+    return back(request, project_id)
 
 
-@require_POST
-def add(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    section, _, role = request.POST.get("kind", "").partition(":")
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
-        sketch = draft.sketch
-        if section in _LIMITS and len(sketch[section]) >= _LIMITS[section]:
-            messages.error(request, f"A design holds at most {_LIMITS[section]} {section}.")
-            return _back(request, project_id, None)
-        if section == "pools" and role in sketches.POOL_KINDS:
-            sketches.add_pool(sketch, role)
-        elif section == "networks" and role in sketches.NETWORK_KINDS:
-            sketches.add_network(sketch, role)
-        elif section == "workloads":
-            sketches.add_workload(sketch)
-        else:
-            return HttpResponseBadRequest("There is no such thing to add.")
-    return _back(request, project_id, selections.listed(sketch, section)[-1])
+@action
+def undo(request: HttpRequest, project_id: UUID, redo: bool = False) -> HttpResponse:
+    if label := step_back(get_project(request, project_id), signed_in(request), redo):
+        messages.success(request, f"{'Redone' if redo else 'Undone'}: {label}")
+    return back(request, project_id)
 
 
-@require_POST
-def remove(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
-        selection = selections.find(draft.sketch, request.GET)
-        if selection and selection.section != "site":
-            sketches.remove(draft.sketch, selection.section, selection.index)
-    return _back(request, project_id, None)
+def _unchanged_since(workspace: Workspace, draft: Draft) -> None:
+    if workspace.is_stale or draft.sketch != workspace.sketch:
+        raise refusal("", _OUT_OF_DATE)
 
 
-@require_POST
+@action
+def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    """The page names the remedy, and the draft's own findings say what it changes."""
+    workspace = open_workspace(request, project_id)
+    findings = workspace.plan.summary.findings if workspace.plan else ()
+    remedies = {each.remedy.key: each.remedy for each in findings if each.remedy}
+    remedy = remedies.get(request.POST.get("remedy", ""))
+    if remedy is None or workspace.design is None:
+        raise refusal("", _OUT_OF_DATE)
+    try:
+        fixed = plannable(remedy.applied_to(workspace.design))
+    except DesignError as error:
+        raise refusal("", f"That fix does not work here. {error.problems[0].message}") from None
+    with editing(workspace.project, signed_in(request), remedy.label) as edit:
+        _unchanged_since(workspace, edit.draft)
+        edit.draft.sketch = with_design(edit.draft.sketch, fixed)
+    messages.success(request, f"Done: {remedy.label}")
+    return back(request, project_id)
+
+
+@action
+def move_rack(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    workspace = open_workspace(request, project_id)
+    if workspace.current_plan is None:
+        raise refusal("", _OUT_OF_DATE)
+    rack, place = request.POST.get("rack", ""), request.POST.get("place", "")
+    places, moved = with_rack_moved(workspace.current_plan, rack, place)
+    with editing(workspace.project, signed_in(request), f"Move {rack} to {moved}") as edit:
+        _unchanged_since(workspace, edit.draft)
+        edit.draft.sketch["site"]["rack_places"] = [each.model_dump() for each in places]
+    return back(request, project_id, rack=moved)
+
+
+@action
+def reset_racks(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    with editing(get_project(request, project_id), signed_in(request), "Put racks back") as edit:
+        edit.draft.sketch["site"]["rack_places"] = []
+    return back(request, project_id)
+
+
+def _replace(draft: Draft, design: Design) -> None:
+    draft.replace_sketch(with_design(draft.sketch, plannable(design)))
+
+
+@action
 def apply_text(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """Replace the draft with a design file's text, or keep the text until it is mended."""
     text = storable(request.POST.get("text", ""))
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
+    with editing(get_project(request, project_id), signed_in(request), "The design file") as edit:
+        draft, edit.is_typing = edit.draft, True
         try:
-            draft.replace_sketch(sketches.sketch_of(plannable(load_design(text.encode()))))
+            _replace(draft, load_design(text.encode()))
         except DesignError:
             draft.rejected_text, draft.rejected_revision = text, draft.revision + 1
     return redirect("draft-tab", project_id, "file")
 
 
-@require_POST
+@action
 def discard_text(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
-        draft.replace_sketch(draft.sketch)
+    with editing(get_project(request, project_id), signed_in(request)) as edit:
+        edit.draft.replace_sketch(edit.draft.sketch)
+    return redirect("draft-tab", project_id, "file")
+
+
+def uploaded_design(request: HttpRequest) -> Design:
+    if (upload := request.FILES.get("design")) is None:
+        raise refusal("", "Choose a file first.")
+    return load_design(upload.read(limits.MAX_FILE_BYTES + 1), upload.name or "")
+
+
+@action
+def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    try:
+        with editing(get_project(request, project_id), signed_in(request), "Open a file") as edit:
+            _replace(edit.draft, uploaded_design(request))
+    except DesignError as error:
+        for message in ("The file was not opened, and your draft is unchanged.", *error.problems):
+            messages.error(request, str(message))
+    else:
+        messages.success(request, "Your draft is now that file's design.")
     return redirect("draft-tab", project_id, "file")

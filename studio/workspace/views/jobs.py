@@ -1,13 +1,15 @@
-"""Starting, cancelling and retrying a workspace's jobs."""
+"""Starting, following, cancelling and retrying a workspace's jobs."""
 
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
+from studio.jobs.models import UNFINISHED, Job
 from studio.jobs.sending import retry_job
-from studio.projects.access import signed_in
+from studio.projects.access import get_project, signed_in
 from studio.projects.simulations import Experiment
 from studio.workspace import selection as selections
 from studio.workspace.state import Workspace, open_workspace
@@ -15,10 +17,8 @@ from studio.workspace.state import Workspace, open_workspace
 
 def _experiment(request: HttpRequest, workspace: Workspace) -> Experiment | None:
     """None where the draft has changed so that the workload cannot run just now."""
-    selection = selections.find(workspace.sketch, request.GET)
-    if selection is None or selection.section != "workloads":
-        return None
-    return workspace.experiment(selection.index)
+    selection = selections.find_in(workspace.sketch, "workloads", request.GET)
+    return workspace.experiment(selection.index) if selection else None
 
 
 def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
@@ -47,3 +47,16 @@ def plan_again(request: HttpRequest, project_id: UUID, number: int | None = None
     if workspace.job:
         retry_job(workspace.job)
     return redirect(workspace.base_url)
+
+
+@require_safe
+def progress(request: HttpRequest, project_id: UUID) -> JsonResponse:
+    """The project's unfinished jobs. A page asks this often, so it plans and draws nothing."""
+    project = get_project(request, project_id)
+    own = (
+        Q(pk__in=project.drafts.values("job"))
+        | Q(pk__in=project.versions.values("job"))
+        | Q(pk__in=project.simulations.values("job"))
+    )
+    jobs = Job.objects.filter(own, state__in=UNFINISHED).values_list("pk", "steps_done", "steps")
+    return JsonResponse({pk: {"done": done, "steps": steps} for pk, done, steps in jobs})

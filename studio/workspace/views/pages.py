@@ -1,4 +1,4 @@
-"""The workspace page. htmx asks for the same page after an edit, and takes parts of it."""
+"""The workspace page. After an edit the browser gets the same page again, and takes parts of it."""
 
 from typing import Any
 from uuid import UUID
@@ -9,18 +9,22 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from planner.exports import FILES
-from planner.key_figures import key_figures
-from studio.projects.sketch import NETWORK_KINDS, POOL_KINDS
+from studio.jobs.models import Job
+from studio.projects.sketch import loose_networks
+from studio.projects.steps import next_labels
 from studio.workspace import selection as selections
-from studio.workspace import tabs
-from studio.workspace.fields import filled_fields
+from studio.workspace.inspector import inspector
+from studio.workspace.pickers import picker
 from studio.workspace.selection import Selection
 from studio.workspace.state import Workspace, open_workspace
+from studio.workspace.tables import address
+from studio.workspace.tabs import FIRST_TAB, TABS, Tab
+from studio.workspace.tabs.request import Request
 
 
 @require_safe
 def first_tab(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    return redirect(f"{open_workspace(request, project_id, number).base_url}overview/")
+    return redirect(f"{open_workspace(request, project_id, number).base_url}{FIRST_TAB}/")
 
 
 @require_safe
@@ -28,38 +32,74 @@ def first_tab(request: HttpRequest, project_id: UUID, number: int | None = None)
 def tab_page(
     request: HttpRequest, project_id: UUID, tab: str, number: int | None = None
 ) -> HttpResponse:
-    if tab not in tabs.TABS:
+    if tab not in TABS:
         raise Http404
-    workspace = open_workspace(request, project_id, number)
-    sketch, plan, shown = workspace.sketch, workspace.plan, tabs.TABS[tab]
-    usual = [] if shown.section == "site" else selections.listed(sketch, shown.section)
-    selection = selections.find(sketch, request.GET) or next(iter(usual), selections.site(sketch))
+    return render_tab(request, project_id, tab, number)
 
-    summary = plan.summary if plan else None
-    findings = summary.findings if summary else ()
-    context: dict[str, Any] = {
+
+def render_tab(
+    request: HttpRequest, project_id: UUID, tab: str, number: int | None = None, **more: Any
+) -> HttpResponse:
+    workspace, shown = open_workspace(request, project_id, number), TABS[tab]
+    selection = _selection(request, workspace, shown)
+    tab_request, context = Request(workspace, selection, request.GET), {}
+    if shown.of_design:
+        context = shown.of_design(tab_request)
+    elif shown.of_plan and workspace.plan:
+        context = shown.of_plan(tab_request, workspace.plan)
+    # A tab may know better: a device brings its own network.
+    selection = context.get("selection", selection)
+    context |= {
         "workspace": workspace,
-        "summary": summary,
         "tab": tab,
-        "tabs": tabs.TABS,
+        "tabs": TABS,
         "files": list(FILES),
         "selection": selection,
-        # The design file has no inspector, so selecting something there leads to the overview.
-        "link_base": f"{workspace.base_url}{tab if shown.context else 'overview'}/",
-        "pool_roles": POOL_KINDS,
-        "network_roles": NETWORK_KINDS,
-        "key_figures": key_figures(summary, workspace.version.summary),
+        "select_base": _select_base(request, workspace, tab),
+        "steps": next_labels(workspace.draft) if workspace.draft else None,
+        "key_figures": workspace.key_figures,
+        **{
+            key: selections.listed(workspace.sketch, key)
+            for key in ("pools", "networks", "workloads")
+        },
+        **_findings(workspace),
+        **inspector(workspace, selection),
+        **more,
+    }
+    for field in context["fields"] if workspace.draft else ():
+        if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
+            context["picker"] = picker(workspace, selection, field)
+    context["awaited_jobs"] = _awaited(workspace, context.get("run"))
+    return render(request, f"workspace/tabs/{tab}.html", context)
+
+
+def _select_base(request: HttpRequest, workspace: Workspace, tab: str) -> str:
+    """An address that selects whatever query is added to it, and otherwise keeps this view."""
+    # The design file has no inspector.
+    if tab == "file":
+        return f"{workspace.base_url}{FIRST_TAB}/?"
+    kept = address(request.GET, **dict.fromkeys((*selections.PARAMETERS, "pick", "form")))
+    return f"{workspace.base_url}{tab}/{kept}&".replace("?&", "?")
+
+
+def _selection(request: HttpRequest, workspace: Workspace, tab: Tab) -> Selection:
+    sketch = workspace.sketch
+    usual = [] if tab.section == "site" else selections.listed(sketch, tab.section)
+    if tab.section == "networks":
+        usual = [each for each in usual if each.path]
+    return selections.find(sketch, request.GET) or next(iter(usual), selections.site(sketch))
+
+
+def _findings(workspace: Workspace) -> dict[str, Any]:
+    summary = workspace.plan.summary if workspace.plan else None
+    findings = summary.findings if summary else ()
+    return {
+        "summary": summary,
         "pressing": [each for each in findings if each.severity != "note"],
         "notes": [each for each in findings if each.severity == "note"],
         "problems": _located_problems(workspace),
-        **{name: selections.listed(sketch, name) for name in ("pools", "networks", "workloads")},
-        **_inspector(workspace, selection),
+        "loose": loose_networks(workspace.sketch),
     }
-    if shown.context is None:
-        context |= tabs.design_file(workspace)
-    elif plan:
-        context |= shown.context(tabs.Request(workspace, plan, selection, request.GET))
-    return render(request, f"workspace/tabs/{tab}.html", context)
 
 
 def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
@@ -74,16 +114,7 @@ def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
     return located
 
 
-def _inspector(workspace: Workspace, selection: Selection) -> dict[str, Any]:
-    catalog, plan = workspace.catalog, workspace.plan
-    fields = filled_fields(selection, workspace.sketch, workspace.problems, catalog)
-    context: dict[str, Any] = {
-        "fields": fields,
-        "open_folds": {field.fold for field in fields if field.error},
-    }
-    if selection.section == "pools":
-        context["platform"] = catalog.platforms.get(selection.entry.get("platform", ""))
-    if selection.section == "networks" and plan:
-        names = {network.id: network.name for network in plan.design.networks}
-        context["sized"] = plan.summary.networks.get(names.get(selection.key, ""))
-    return context
+def _awaited(workspace: Workspace, run: Job | None) -> list[int]:
+    """The jobs whose end changes this page."""
+    jobs = (workspace.job, workspace.version.job if workspace.version else None, run)
+    return sorted({job.pk for job in jobs if job and job.is_unfinished})

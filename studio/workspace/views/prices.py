@@ -29,7 +29,7 @@ def export(request: HttpRequest, project_id: UUID, number: int | None = None) ->
 
 @require_POST
 def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    workspace = open_workspace(request, project_id, None)
+    workspace = open_workspace(request, project_id)
     try:
         if (file := request.FILES.get("prices")) is None:
             raise refusal("", "Choose a file first.")
@@ -41,8 +41,8 @@ def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
         for problem in error.problems:
             messages.error(request, str(problem))
     else:
-        with editing(workspace.project, signed_in(request)) as draft:
-            draft.sketch["prices"] = prices.model_dump(mode="json", exclude_none=True)
+        with editing(workspace.project, signed_in(request), "Import prices") as edit:
+            edit.draft.sketch["prices"] = prices.model_dump(mode="json", exclude_none=True)
         imported = counted(len(prices.quotes), "price")
         messages.success(request, f"Imported {imported} in {prices.currency}.")
     return redirect("draft-tab", project_id, "bill")
@@ -50,6 +50,6 @@ def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 @require_POST
 def drop(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    with editing(get_project(request, project_id), signed_in(request)) as draft:
-        draft.sketch["prices"] = PriceList().model_dump(mode="json")
+    with editing(get_project(request, project_id), signed_in(request), "Drop prices") as edit:
+        edit.draft.sketch["prices"] = PriceList().model_dump(mode="json")
     return redirect("draft-tab", project_id, "bill")

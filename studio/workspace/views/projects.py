@@ -1,25 +1,22 @@
-"""The list of projects, and the three ways to start one."""
+"""The list of projects, and the ways to start one."""
 
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from planner import Design, DesignError, limits
+from planner import Design, DesignError
 from planner.brief import Brief, design_from_brief, gpu_platforms
 from planner.catalog.catalog import load_catalog
-from planner.design.files import load_design
 from planner.design.starters import starters
 from planner.design.validation import validate
-from planner.errors import refusal
 from studio.projects.access import signed_in
-from studio.projects.models import Project, Version
+from studio.projects.models import Project
 from studio.projects.versions import create_project
+from studio.workspace.project_list import project_table
+from studio.workspace.views.edits import uploaded_design
 
-_PROJECTS_PER_PAGE = 50
 _FIRST_BRIEF = {
     "name": "Training cluster",
     "gpus": "1024",
@@ -31,15 +28,8 @@ _FIRST_BRIEF = {
 
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
-    newest = Version.objects.filter(project=OuterRef("project")).values("number")[:1]
-    versions = (
-        Version.objects.filter(project__in=Project.visible_to(signed_in(request)))
-        .filter(number=Subquery(newest))
-        .select_related("project", "plan")
-        .order_by("-created")
-    )
-    page = Paginator(versions, _PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "workspace/projects.html", {"versions": page})
+    projects = project_table(signed_in(request), request.GET)
+    return render(request, "workspace/projects.html", {"projects": projects})
 
 
 @require_safe
@@ -67,17 +57,20 @@ def from_starter(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def from_file(request: HttpRequest) -> HttpResponse:
     try:
-        if (upload := request.FILES.get("design")) is None:
-            raise refusal("", "Choose a file first.")
-        content = upload.read(limits.MAX_FILE_BYTES + 1)
-        return _start(request, load_design(content, upload.name or ""))
+        return _start(request, uploaded_design(request))
     except DesignError as error:
         return _new_project_page(request, file_problems=error.problems)
 
 
+@require_POST
+def from_nothing(request: HttpRequest) -> HttpResponse:
+    project = Project.objects.create(name="Untitled cluster", owner=signed_in(request))
+    return redirect("draft", project.pk)
+
+
 def _start(request: HttpRequest, design: Design) -> HttpResponse:
     project = create_project(signed_in(request), design.name, design)
-    return redirect("draft-tab", project.pk, "overview")
+    return redirect("draft", project.pk)
 
 
 def _new_project_page(request: HttpRequest, **refused: Any) -> HttpResponse:

@@ -1,10 +1,10 @@
 """Saving, listing, reopening and downloading versions."""
 
-from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -15,55 +15,59 @@ from studio.projects import plans
 from studio.projects.access import get_project, get_version, signed_in
 from studio.projects.drafts import draft_for, editing, has_changes, save_draft, would_plan_anew
 from studio.projects.models import MAX_MESSAGE_LENGTH
-from studio.projects.sketch import sketch_of
+from studio.projects.sketch import loose_networks, sketch_of, title
 from studio.projects.versions import StaleParentError
 from studio.workspace.fields import storable
 from studio.workspace.state import Workspace, open_workspace
+from studio.workspace.tables import ROWS_PER_PAGE
 from studio.workspace.views.attachments import attachment
+from studio.workspace.views.returning import back
 
 
 @require_POST
 def save(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    """A refusal puts the message in the address, so that it is still there for the next try."""
     message = storable(request.POST.get("message", "")).strip()[:MAX_MESSAGE_LENGTH]
-    workspace = open_workspace(request, project_id, None)
+    workspace = open_workspace(request, project_id)
     if obstacle := _why_not_save(workspace):
         messages.error(request, f"Nothing was saved. {obstacle}")
-        return _back_with_message(workspace, message)
+        return back(request, project_id, message=message)
     try:
         version = save_draft(workspace.project, signed_in(request), message)
     except DesignError as error:
         messages.error(request, f"Nothing was saved. {error}")
-        return _back_with_message(workspace, message)
+        return back(request, project_id, message=message)
     except StaleParentError as error:
         messages.warning(
             request,
             f"Nothing was saved, and your draft is kept. {error} "
             "Look at it under History. Saving again puts your draft on top of it.",
         )
-        return _back_with_message(workspace, message)
+        return back(request, project_id, message=message)
     messages.success(request, f"Saved as version {version.number}.")
-    return redirect("draft-tab", project_id, "overview")
+    return back(request, project_id)
 
 
 def _why_not_save(workspace: Workspace) -> str | None:
+    draft, version = workspace.draft, workspace.version
     if workspace.problems:
         return "Mend the problems listed below first."
-    if workspace.draft and workspace.draft.last_edit_was_rejected_text:
+    if workspace.design is None:
+        return "The canvas has no pool yet."
+    if loose := loose_networks(workspace.sketch):
+        return f"Network '{title(loose[0])}' joins no pool. Connect or delete it first."
+    if draft and draft.last_edit_was_rejected_text:
         return "The text under Design file has problems. Mend or discard it first."
-    if workspace.draft and not would_plan_anew(workspace.draft):
-        return f"The draft is the same as version {workspace.version.number}."
+    if draft and version and not would_plan_anew(draft):
+        return f"The draft is the same as version {version.number}."
     return None
-
-
-def _back_with_message(workspace: Workspace, message: str) -> HttpResponse:
-    """So that what was typed is still there for the next try."""
-    return redirect(f"{workspace.base_url}overview/?{urlencode({'message': message})}")
 
 
 @require_safe
 def history(request: HttpRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request, project_id)
-    versions = list(project.versions.select_related("author", "job", "plan"))
+    every_version = project.versions.select_related("author", "job", "plan")
+    versions = Paginator(every_version, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "project": project,
         "versions": versions,
@@ -77,11 +81,11 @@ def history(request: HttpRequest, project_id: UUID) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
     version = get_version(request, project_id, number)
-    with editing(version.project, signed_in(request)) as draft:
-        draft.replace_sketch(sketch_of(version.design))
-        draft.parent = version.project.newest_version()
+    with editing(version.project, signed_in(request), f"Copy version {number}") as edit:
+        edit.draft.replace_sketch(sketch_of(version.design))
+        edit.draft.parent = version.project.newest_version()
     messages.success(request, f"Your draft is now a copy of version {number}.")
-    return redirect("draft-tab", project_id, "overview")
+    return redirect("draft", project_id)
 
 
 @require_safe
@@ -91,8 +95,9 @@ def download(request: HttpRequest, project_id: UUID, number: int, name: str) -> 
 
 @require_safe
 def design_file(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    text = dump_design(open_workspace(request, project_id, number).design)
-    return attachment(text, "design.yaml", "application/yaml")
+    if (design := open_workspace(request, project_id, number).design) is None:
+        raise Http404
+    return attachment(dump_design(design), "design.yaml", "application/yaml")
 
 
 @require_POST

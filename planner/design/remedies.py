@@ -1,0 +1,65 @@
+"""A finding's fix, as changes to the design."""
+
+import hashlib
+from collections.abc import Container
+from itertools import count
+from typing import Any, Literal
+
+from planner.design.model import Design, Network
+from planner.design.validation import parse_design
+from planner.frozen import Frozen
+
+
+class Change(Frozen):
+    """Keys to set, or with None to unset. An id that the design lacks adds a pool or network."""
+
+    section: Literal["site", "pools", "networks"]
+    id: str | None = None
+    values: dict[str, Any]
+
+
+class Remedy(Frozen):
+    label: str
+    changes: tuple[Change, ...]
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+    def applied_to(self, design: Design) -> Design:
+        """Raises DesignError."""
+        document = design.to_document()
+        for change in self.changes:
+            entry = _entry(document, change)
+            for key, value in change.values.items():
+                entry[key] = value
+                if value is None:
+                    del entry[key]
+        return parse_design(document)
+
+
+def _entry(document: dict[str, Any], change: Change) -> dict[str, Any]:
+    if change.section == "site":
+        site: dict[str, Any] = document["site"]
+        return site
+    entries: list[dict[str, Any]] = document[change.section]
+    if not any(entry["id"] == change.id for entry in entries):
+        entries.append({"id": change.id, "name": change.id})
+    return next(entry for entry in entries if entry["id"] == change.id)
+
+
+def on_site(label: str, **values: Any) -> Remedy:
+    return Remedy(label=label, changes=(Change(section="site", values=values),))
+
+
+def on_network(label: str, network: Network, **values: Any) -> Remedy:
+    return Remedy(label=label, changes=(Change(section="networks", id=network.id, values=values),))
+
+
+def unused_name(wanted: str, taken: Container[str]) -> str:
+    """
+    >>> unused_name("gpu", ["gpu", "gpu-2"])
+    'gpu-3'
+    """
+    candidates = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    return next(name for name in candidates if name not in taken)

@@ -1,0 +1,58 @@
+"""From "move this rack there" to the rack places that a design keeps."""
+
+import polars as pl
+
+from planner import limits
+from planner.design.model import RackPlace
+from planner.design.validation import validate
+from planner.errors import refusal
+from planner.fabric.devices import SWITCH_ROLES
+from planner.floor.moves import hall_at
+from planner.floor.places import row_and_slot
+from planner.plan import Plan
+
+
+def with_rack_moved(plan: Plan, rack: str, place: str) -> tuple[list[RackPlace], str]:
+    """The site's new `rack_places`, and the rack's new name. Two racks may change places."""
+    if rack not in plan.racks["name"]:
+        raise refusal("rack", f"There is no rack at {rack[:20]}.")
+    if (device := _known_by(plan, rack)) is None:
+        raise refusal("rack", f"{rack} holds only patch panels, and stays beside their switches.")
+    move = validate(RackPlace, {"device": device, "place": place})
+    _check_place(plan, rack, move.place)
+
+    moves = [move]
+    if move.place != rack and (displaced := _known_by(plan, move.place)):
+        moves.append(RackPlace(device=displaced, place=rack))
+    devices, places = {each.device for each in moves}, (rack, move.place)
+    kept = [
+        each
+        for each in plan.design.site.rack_places
+        if each.device not in devices and each.place not in places
+    ]
+    if len(kept) + len(moves) > limits.MAX_RACK_PLACES:
+        raise refusal("rack", f"A design moves at most {limits.MAX_RACK_PLACES} racks.")
+    return [*kept, *moves], move.place
+
+
+def _known_by(plan: Plan, rack: str) -> str | None:
+    """Its first node, or else its first switch. PDUs and panels are named after their place."""
+    is_inside = (plan.racks["name"] == rack).gather(plan.devices["rack"])
+    lasting = plan.devices.filter(is_inside, pl.col("role").is_in(["node", *SWITCH_ROLES]))
+    return next(iter(lasting["name"]), None)
+
+
+def _check_place(plan: Plan, rack: str, place: str) -> None:
+    per_row = plan.summary.layout.racks_per_row
+    hall_of_row = dict(plan.racks.select(pl.col("spot") // per_row, "hall").unique().rows())
+    (row, slot), own_hall = row_and_slot(place), hall_of_row[row_and_slot(rack)[0]]
+    if slot >= per_row:
+        raise refusal("place", f"A row has {per_row} places, so there is no {place}.")
+    if (hall := hall_at(row, hall_of_row)) is None:
+        raise refusal("place", f"{place} is too far past the last row.")
+    if hall != own_hall:
+        raise refusal(
+            "place",
+            f"{place} is in hall {hall}. A rack stays in its own hall, which its management "
+            "cables cannot leave.",
+        )

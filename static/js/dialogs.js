@@ -1,0 +1,24 @@
+// A dialog is part of the page's address. This opens it, and takes it out again when it closes.
+
+import { send } from "./requests.js";
+
+let opener = null;
+
+function open() {
+  const dialog = document.querySelector("#dialog dialog");
+  if (!dialog) {
+    document.getElementById(opener)?.focus();
+    opener = null;
+  } else if (!dialog.open) {
+    opener = dialog.dataset.opener;
+    dialog.showModal();
+    dialog.addEventListener("close", () => send({ url: dialog.dataset.closedUrl }));
+    dialog.querySelector("[aria-invalid]")?.focus();
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-closes]")) target.closest("dialog").close();
+});
+document.addEventListener("page:changed", open);
+open();

@@ -1,0 +1,26 @@
+// While the page waits for a worker, shows its progress, and fetches the results when it ends.
+
+import { enqueue, isSending, liveRegions } from "./requests.js";
+
+const EVERY_MS = 400;
+
+async function check() {
+  const { jobs, url } = document.getElementById("awaited").dataset;
+  if (!jobs || isSending()) return;
+  const unfinished = await (await fetch(url)).json();
+  for (const [job, { done, steps }] of Object.entries(unfinished)) {
+    const bar = document.querySelector(`progress[data-job="${job}"]`);
+    if (bar && steps) Object.assign(bar, { max: steps, value: done });
+  }
+  if (!isSending() && jobs.split(",").some((job) => !(job in unfinished))) {
+    enqueue({ url: location.href, regions: liveRegions() });
+  }
+}
+
+async function follow() {
+  // A server that is away for a moment is simply asked again.
+  await check().catch(() => {});
+  setTimeout(follow, EVERY_MS);
+}
+
+follow();

@@ -1,0 +1,54 @@
+// Links and forms of the workspace change the page in place. Leaving waits for the server.
+
+import { enqueue, send, visit, whenSent } from "./requests.js";
+
+const base = new URL(document.body.dataset.base, location).href;
+
+const isInside = (url) => url.startsWith(base) && new URL(url).pathname.endsWith("/");
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || link?.target;
+  // Plotly saves a picture by clicking a link to a blob.
+  if (link?.protocol !== location.protocol || event.defaultPrevented || opensElsewhere) return;
+  event.preventDefault();
+  if (isInside(link.href)) visit(link.href);
+  else if (await whenSent()) location.assign(link.href);
+});
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || form.id === "edit") return;
+  event.preventDefault();
+  const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  const url = new URL(action, location);
+  const body = new FormData(form, submitter);
+  if (form.method === "get") {
+    url.search = new URLSearchParams([...body].filter(([, value]) => value !== ""));
+    visit(url.href);
+  } else if (!("leaves" in form.dataset)) {
+    send({ url: url.href, body });
+  } else if (await whenSent()) {
+    form.submit();
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submits]")) target.form.requestSubmit();
+});
+
+addEventListener("popstate", () => enqueue({ url: location.href }));
+
+// A new subject starts at the top, where a change to the same one keeps its place.
+const subjects = new Map();
+
+function scrollNewSubjectsToTop() {
+  for (const region of document.querySelectorAll("[data-subject]")) {
+    const { subject } = region.dataset;
+    if (subjects.get(region.id) !== subject) region.parentElement.scrollTo(0, 0);
+    subjects.set(region.id, subject);
+  }
+}
+
+document.addEventListener("page:changed", scrollNewSubjectsToTop);
+scrollNewSubjectsToTop();

@@ -1,0 +1,146 @@
+// Talks to the server one request at a time, in the order in which the user acted.
+//
+// Every answer is the whole page, from which htmx swaps in some regions. Only the last answer of a
+// run is shown, so a late one never overwrites a newer one.
+
+const waiting = [];
+const regionsToSwap = new Set();
+const beforeActing = [];
+let running = null;
+let answer = null;
+let isPointerDown = false;
+
+const ids = (selector) => [...document.querySelectorAll(selector)].map(({ id }) => `#${id}`);
+
+export const allRegions = () => ids("[data-region]");
+
+// What follows an edit, without the fields that may be under the user's fingers.
+export const liveRegions = () => ids("[data-region]:not(#dialog, :has(#edit)), [data-live]");
+
+// `flush` sends whatever has been typed and not yet sent.
+export function flushBeforeActing(flush) {
+  beforeActing.push(flush);
+}
+
+// A request that is still waiting gives way to a later one with the same `key`.
+export function enqueue({ url, body, regions = allRegions(), ...options }) {
+  const last = waiting.at(-1);
+  if (options.key && last?.key === options.key && waiting.length > 1) waiting.pop();
+  waiting.push({ url, body, regions, ...options });
+  document.body.dataset.busy = "";
+  running ??= run();
+}
+
+export function send(request) {
+  for (const flush of beforeActing) flush();
+  document.getElementById("messages").replaceChildren();
+  enqueue(request);
+}
+
+export const visit = (url, options) => send({ url, isNewView: true, ...options });
+
+export function post(url, values = {}, options = {}) {
+  const body = new FormData(document.getElementById("act"));
+  for (const [name, value] of Object.entries(values)) body.set(name, value);
+  send({ url, body, ...options });
+}
+
+// Resolves to whether the server has everything that the user did.
+export async function whenSent() {
+  for (const flush of beforeActing) flush();
+  return (await running) ?? true;
+}
+
+export const isSending = () => running !== null;
+
+async function run() {
+  let isWell = true;
+  while (waiting.length && isWell) {
+    isWell = await exchange(waiting[0]);
+    if (isWell) waiting.shift();
+  }
+  // What came after a failure may have depended on it.
+  for (const dropped of waiting.splice(0)) dropped.onFailure?.();
+  document.getElementById("connection-lost").hidden = isWell;
+  running = null;
+  showAnswer();
+  return isWell;
+}
+
+async function exchange(request) {
+  let response, page;
+  try {
+    response = await fetch(request.url, {
+      method: request.body ? "POST" : "GET",
+      body: request.body,
+      headers: { "HX-Request": "true", "HX-Current-URL": location.href },
+    });
+    page = await response.text();
+  } catch {
+    return false;
+  }
+  if (response.headers.has("HX-Refresh")) location.reload();
+  if (!response.ok || !page) return false;
+
+  const hasMoved = (response.redirected || !request.body) && !isHere(response.url);
+  if (hasMoved) history[request.isNewView ? "pushState" : "replaceState"](null, "", response.url);
+  if (answer) swap(answer.page, []);
+  answer = { page, then: request.then ?? answer?.then };
+  // If the server has turned to something else, none of the page is left as it is.
+  const regions = hasMoved && response.redirected ? allRegions() : request.regions;
+  for (const region of regions) regionsToSwap.add(region);
+  return true;
+}
+
+// The server and the browser may spell one query differently.
+function isHere(address) {
+  const url = new URL(address);
+  const query = String(new URLSearchParams(location.search));
+  return url.pathname === location.pathname && String(url.searchParams) === query;
+}
+
+function showAnswer() {
+  // Swapping under a pressed pointer would lose the click, or the card that is being dragged.
+  if (running || isPointerDown) return;
+  if (answer && [...regionsToSwap].some((id) => document.querySelector(`${id} #edit`))) {
+    for (const flush of beforeActing) flush();
+    if (running) return;
+  }
+  if (answer) {
+    const { page, then } = answer;
+    const regions = outermost([...regionsToSwap]);
+    answer = null;
+    regionsToSwap.clear();
+    const opened = ids("details[open][id]");
+    swap(page, regions);
+    for (const id of opened) document.querySelector(id)?.setAttribute("open", "");
+    document.dispatchEvent(new Event("page:changed"));
+    then?.();
+  }
+  delete document.body.dataset.busy;
+}
+
+function outermost(regions) {
+  const isInside = (inner, outer) => document.querySelector(`${outer} ${inner}`);
+  return regions.filter((inner) => !regions.some((outer) => isInside(inner, outer)));
+}
+
+// Messages are shown even from an answer that is passed over.
+function swap(page, regions) {
+  const selectOOB = [...regions, "#messages:beforeend"].join(",");
+  htmx.swap(document.body, page, { swapStyle: "none", settleDelay: 0 }, { selectOOB });
+}
+
+function release() {
+  isPointerDown = false;
+  // After the click that follows.
+  setTimeout(showAnswer);
+}
+
+addEventListener("pointerdown", (event) => (isPointerDown = event.button === 0), true);
+addEventListener("pointerup", release, true);
+addEventListener("pointercancel", release, true);
+// A select's own menu swallows the release.
+addEventListener("pointermove", (event) => isPointerDown && !event.buttons && release(), true);
+addEventListener("change", release, true);
+addEventListener("blur", ({ target }) => target === window && release());

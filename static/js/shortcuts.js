@@ -1,0 +1,27 @@
+// Keys that press a button: the one whose aria-keyshortcuts names them.
+
+export const isTyping = (event) => event.target.matches("input, textarea, select");
+
+function keysOf(event) {
+  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const isLetter = /^[A-Z]$/.test(key);
+  const modifiers = [
+    (event.ctrlKey || event.metaKey) && "Control",
+    event.altKey && "Alt",
+    event.shiftKey && isLetter && "Shift",
+  ];
+  return [...modifiers.filter(Boolean), key].join("+");
+}
+
+document.addEventListener("keydown", (event) => {
+  const keys = keysOf(event);
+  if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  if (isTyping(event) && keys !== "Control+S") return;
+  const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((each) =>
+    each.getAttribute("aria-keyshortcuts").split(" ").includes(keys),
+  );
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("input")) control.focus();
+  else control.click();
+});

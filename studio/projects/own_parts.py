@@ -1,0 +1,85 @@
+"""A sketch's own parts and prices. Each change is checked first, and refused as a DesignError."""
+
+from typing import Any
+
+from planner import Design, limits
+from planner.catalog.catalog import load_catalog
+from planner.design.model import PriceList, Quote
+from planner.design.own_parts import with_parts
+from planner.design.validation import validate
+from planner.errors import refusal
+from studio.projects.sketch import Entry, Sketch, catalog_of
+
+
+def own_part(sketch: Sketch, part_id: str) -> Entry | None:
+    return next((each for each in reversed(sketch["parts"]) if each["id"] == part_id), None)
+
+
+def _set_parts(sketch: Sketch, parts: list[Entry]) -> None:
+    if len(parts) > limits.MAX_OWN_PARTS:
+        raise refusal("", f"A design holds at most {limits.MAX_OWN_PARTS} parts of its own.")
+    with_parts(load_catalog(), parts)
+    sketch["parts"] = parts
+
+
+def _set_prices(sketch: Sketch, currency: str, quotes: list[Entry]) -> None:
+    prices = validate(PriceList, {"currency": currency, "quotes": quotes})
+    sketch["prices"] = prices.model_dump(mode="json", exclude_none=True)
+
+
+def add_part(sketch: Sketch, part_id: str, like: str, figures: dict[str, Any]) -> None:
+    _set_parts(sketch, [*sketch["parts"], {"id": part_id.lower(), "like": like, **figures}])
+
+
+def change_part(sketch: Sketch, part_id: str, figures: dict[str, Any]) -> None:
+    if (own := own_part(sketch, part_id)) is not None:
+        _set_parts(sketch, [each | figures if each is own else each for each in sketch["parts"]])
+    elif figures:
+        _set_parts(sketch, [*sketch["parts"], {"id": part_id, **figures}])
+
+
+def drop_part(sketch: Sketch, part_id: str) -> None:
+    """A part of the shipped catalog gets its own figures back."""
+    if part_id not in load_catalog().parts:
+        if users := _users_of(part_id, sketch):
+            raise refusal("", f"{part_id} is still used by {', '.join(users)}.")
+        quotes = [each for each in sketch["prices"]["quotes"] if each["part"] != part_id]
+        _set_prices(sketch, sketch["prices"]["currency"], quotes)
+    _set_parts(sketch, [each for each in sketch["parts"] if each["id"] != part_id])
+
+
+def _users_of(part_id: str, sketch: Sketch) -> list[str]:
+    keys = ("platform", "switch", "spine_switch", "like")
+    lists = ("node_parts", "uplink_parts", "core_parts")
+    return [
+        entry.get("name") or entry["id"]
+        for entry in (*sketch["pools"], *sketch["networks"], *sketch["parts"])
+        if any(entry.get(key) == part_id for key in keys)
+        or any(part_id in entry.get(key, ()) for key in lists)
+    ]
+
+
+def set_price(sketch: Sketch, part_id: str, price: str, length_m: str, currency: str) -> None:
+    """An empty price takes the quote away. The first quote sets the list's currency."""
+    quote = validate(Quote, {"part": part_id, "price": price or 0, "length_m": length_m or None})
+    earlier = sketch["prices"]["quotes"]
+    quotes = [q for q in earlier if (q["part"], q.get("length_m")) != (part_id, quote.length_m)]
+    if price:
+        quotes.append(quote.model_dump(mode="json"))
+    currency = sketch["prices"]["currency"] if earlier else currency
+    _set_prices(sketch, currency if quotes and currency else PriceList().currency, quotes)
+
+
+def copy_from(sketch: Sketch, design: Design) -> None:
+    """Another design's parts and prices. Where both have one, this sketch keeps its own."""
+    theirs = design.to_document()
+    own_ids = {each["id"] for each in sketch["parts"]}
+    _set_parts(sketch, [*sketch["parts"], *(p for p in theirs["parts"] if p["id"] not in own_ids)])
+    own, currency = sketch["prices"], design.prices.currency
+    if not design.prices.quotes:
+        return
+    if own["quotes"] and own["currency"] != currency:
+        raise refusal("", f"Its prices are in {currency}, and this design's in {own['currency']}.")
+    priced, parts = {each["part"] for each in own["quotes"]}, catalog_of(sketch).parts
+    new = [q for q in theirs["prices"]["quotes"] if q["part"] in parts and q["part"] not in priced]
+    _set_prices(sketch, currency, [*own["quotes"], *new])

@@ -1,0 +1,120 @@
+"""Adding, copying, joining and removing things in a sketch. A refusal is a DesignError."""
+
+from copy import deepcopy
+
+from planner import limits
+from planner.brief import first_workload
+from planner.catalog.parts import Platform
+from planner.design.model import GPU_FABRIC_ROLES, NetworkRole, PoolRole
+from planner.design.remedies import unused_name
+from planner.errors import refusal
+from planner.fabric.first_settings import first_network_settings
+from studio.projects import arrangement
+from studio.projects.arrangement import Position
+from studio.projects.sketch import Entry, Sketch, catalog_of
+
+_LIMITS = {
+    "pools": limits.MAX_POOLS,
+    "networks": limits.MAX_NETWORKS,
+    "workloads": limits.MAX_WORKLOADS,
+}
+# Leaves room within a name's length for the number that makes a copy's unique.
+_LONGEST_STEM = 24
+
+
+def _new_entry(sketch: Sketch, section: str, wanted_name: str) -> Entry:
+    entries: list[Entry] = sketch[section]
+    if len(entries) >= _LIMITS[section]:
+        raise refusal("", f"A design holds at most {_LIMITS[section]} {section}.")
+    # Else the newcomer would push aside the cards that have only their usual places.
+    if section != "workloads":
+        arrangement.place_all(sketch)
+    taken = {entry.get(key, "") for entry in entries for key in ("id", "name")}
+    name = unused_name(wanted_name[:_LONGEST_STEM], taken)
+    entries.append({"id": name, "name": name})
+    return entries[-1]
+
+
+def _place(entry: Entry, sketch: Sketch, position: Position | None) -> Entry:
+    if position:
+        arrangement.set_position(entry, position)
+    arrangement.place_all(sketch)
+    return entry
+
+
+def _usual_pool(platform: Platform) -> tuple[str, PoolRole, int]:
+    """A name, a role and a count."""
+    if platform.gpus:
+        return "gpu", "training", 4 if platform.is_whole_rack else 32
+    if platform.fabric_manager:
+        return "ufm", "management", 2
+    if any(ports.use == "storage" for ports in platform.ports):
+        return "storage", "storage", 8
+    if platform.id == "management-node":
+        return "admin", "management", 4
+    return "services", "services", 8
+
+
+def add_pool(sketch: Sketch, platform: Platform, position: Position | None = None) -> Entry:
+    name, role, count = _usual_pool(platform)
+    pool = _new_entry(sketch, "pools", name)
+    pool |= {"role": role, "platform": platform.id, "count": count}
+    return _place(pool, sketch, position)
+
+
+def add_network(sketch: Sketch, role: NetworkRole, position: Position | None = None) -> Entry:
+    """It is loose, and gets its switch with its first pool."""
+    network = _new_entry(sketch, "networks", role)
+    network |= {"role": role, "pools": []}
+    return _place(network, sketch, position)
+
+
+def add_workload(sketch: Sketch) -> Entry:
+    fabrics = [each for each in sketch["networks"] if each.get("role") in GPU_FABRIC_ROLES]
+    pools = [
+        *(key for each in fabrics for key in each["pools"]),
+        *(p["id"] for p in sketch["pools"]),
+    ]
+    if not pools:
+        raise refusal("", "A workload runs on a pool. Add one under Sketch first.")
+    workload = _new_entry(sketch, "workloads", "all-reduce")
+    workload |= first_workload(workload["name"], pools[0])
+    return workload
+
+
+def duplicate(sketch: Sketch, section: str, original: Entry) -> Entry:
+    """A pool's copy joins the same networks. A network's is loose, as the ports are taken."""
+    copy = _new_entry(sketch, section, original.get("name") or original["id"])
+    copy |= deepcopy(original) | copy
+    if section == "workloads":
+        return copy
+    arrangement.place_beside(copy, original, sketch)
+    if section == "networks":
+        copy["pools"] = []
+        return copy
+    for network in sketch["networks"]:
+        if original["id"] in network["pools"]:
+            network["pools"].append(copy["id"])
+    return copy
+
+
+def connect(sketch: Sketch, pool: Entry, network: Entry) -> None:
+    platform = catalog_of(sketch).platforms.get(pool.get("platform", ""))
+    if platform and "switch" not in network and (role := network.get("role")):
+        network |= first_network_settings(role, platform) | network
+    if pool["id"] not in network["pools"]:
+        network["pools"].append(pool["id"])
+
+
+def disconnect(pool: Entry, network: Entry) -> None:
+    network["pools"] = [key for key in network["pools"] if key != pool["id"]]
+
+
+def remove(sketch: Sketch, section: str, entry: Entry) -> None:
+    if section != "workloads":
+        arrangement.place_all(sketch)
+    sketch[section].remove(entry)
+    if section == "pools":
+        for network in sketch["networks"]:
+            disconnect(entry, network)
+        sketch["workloads"] = [w for w in sketch["workloads"] if w.get("pool") != entry["id"]]

@@ -1,0 +1,45 @@
+"""Undo and redo. Steps are in the database, so they outlast a reload."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from studio.projects.models import Draft, Step
+from studio.projects.sketch import Sketch
+
+MAX_STEPS = 100
+_PAUSE_THAT_ENDS_TYPING = timedelta(seconds=2)
+
+
+def record(draft: Draft, before: Sketch, label: str, is_typing: bool) -> None:
+    draft.steps.filter(is_undone=True).delete()
+    now = timezone.now()
+    if is_typing:
+        last = draft.steps.values("pk")[:1]
+        same_typing = draft.steps.filter(
+            pk__in=last, label=label, typed_at__gt=now - _PAUSE_THAT_ENDS_TYPING
+        )
+        if same_typing.update(typed_at=now):
+            return
+    draft.steps.create(label=label, sketch=before, typed_at=now if is_typing else None)
+    Step.objects.filter(pk__in=list(draft.steps.values_list("pk", flat=True)[MAX_STEPS:])).delete()
+
+
+def take(draft: Draft, redo: bool) -> str | None:
+    step = draft.steps.filter(is_undone=redo).first()
+    if step is None:
+        return None
+    step.delete()
+    draft.steps.update(typed_at=None)
+    draft.steps.create(label=step.label, sketch=draft.sketch, is_undone=not redo)
+    draft.replace_sketch(step.sketch)
+    return step.label
+
+
+def next_labels(draft: Draft) -> dict[str, str | None]:
+    """What undo would take back, and what redo would bring back."""
+    steps = list(draft.steps.values_list("is_undone", "label"))
+    return {
+        action: next((label for is_undone, label in steps if is_undone == wanted), None)
+        for action, wanted in (("undo", False), ("redo", True))
+    }

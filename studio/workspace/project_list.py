@@ -1,0 +1,57 @@
+"""The projects page's table: each project with the key figures of its newest version."""
+
+from typing import Any
+
+import polars as pl
+from django.contrib.auth.models import User
+from django.db.models import OuterRef, Subquery
+from django.http import QueryDict
+
+from studio.projects.models import Project, Version
+from studio.workspace.tables import Column, Table, table
+
+_COLUMNS = (
+    Column("name", "Project"),
+    Column("changed", "Newest version"),
+    Column("gpus", "GPUs", is_number=True),
+    Column("switches", "Switches", is_number=True),
+    Column("racks", "Racks", is_number=True),
+    Column("max_kw", "Peak load", is_number=True),
+    Column("cost", "Network cost", is_number=True),
+)
+_SCHEMA = pl.Schema(
+    {"place": pl.Int64, "name": pl.String, "platforms": pl.String}
+    | {column.key: pl.Float64 for column in _COLUMNS[1:]}
+)
+
+
+def project_table(user: User, query: QueryDict) -> Table:
+    newest = Version.objects.filter(project=OuterRef("project")).values("number")[:1]
+    projects = list(Project.visible_to(user))
+    versions = Version.objects.filter(project__in=Project.visible_to(user), number=Subquery(newest))
+    version_of = {each.project_id: each for each in versions.select_related("plan", "job")}
+
+    rows = [
+        {"place": place, **_figures(project, version_of.get(project.pk))}
+        for place, project in enumerate(projects)
+    ]
+    newest_first = pl.DataFrame(rows, _SCHEMA).sort("changed", descending=True)
+    listed = table("projects", newest_first, _COLUMNS, query)
+    for row in listed.rows:
+        row["project"] = project = projects[row["place"]]
+        row["version"] = version_of.get(project.pk)
+    return listed
+
+
+def _figures(project: Project, version: Version | None) -> dict[str, Any]:
+    figures: dict[str, Any] = {
+        "name": project.name,
+        "changed": (version or project).created.timestamp(),
+    }
+    if version:
+        platforms = dict.fromkeys(pool["platform"] for pool in version.document["pools"])
+        figures["platforms"] = ", ".join(platforms)
+    if version and (summary := version.summary):
+        figures |= summary.model_dump(include={"gpus", "switches", "racks", "max_kw"})
+        figures["cost"] = float(summary.network_cost.amount)
+    return figures

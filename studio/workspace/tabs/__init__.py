@@ -1,0 +1,34 @@
+"""What each tab of the workspace shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from planner import Plan
+from studio.workspace.tabs import design, fabric, facility, purchasing, review, simulate
+from studio.workspace.tabs.request import Context, Request
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    # The section whose first entry is selected when the URL selects nothing.
+    section: str
+    # A tab shows either the plan, or the design itself and so needs no plan.
+    of_plan: Callable[[Request, Plan], Context] | None = None
+    of_design: Callable[[Request], Context] | None = None
+
+
+FIRST_TAB = "sketch"
+TABS = {
+    "sketch": Tab("Sketch", "pools", of_design=design.sketch),
+    "fabric": Tab("Fabric", "networks", fabric.fabric),
+    "racks": Tab("Racks", "site", facility.racks),
+    "power": Tab("Power & cooling", "site", facility.power),
+    "cabling": Tab("Cabling", "networks", purchasing.cabling),
+    "bill": Tab("Bill", "networks", purchasing.bill),
+    "simulate": Tab("Simulate", "workloads", simulate.simulate),
+    "review": Tab("Review", "site", review.review),
+    "growth": Tab("Growth", "pools", review.growth),
+    "catalog": Tab("Catalog", "pools", of_design=design.catalog),
+    "file": Tab("Design file", "site", of_design=design.design_file),
+}

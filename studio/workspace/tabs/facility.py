@@ -1,0 +1,61 @@
+"""The tabs for racks, and for power and cooling."""
+
+from planner import Plan, views
+from planner.assumptions import floor_assumptions
+from planner.facility.power import load_by
+from planner.pictures.floor import FloorMap
+from studio.figures import charts
+from studio.figures.floor import elevations, floor_plan
+from studio.workspace.tables import Column, table
+from studio.workspace.tabs.request import Context, Request, network_roles
+
+_LOAD = (
+    Column("max_kw", "Peak (kW)", is_number=True),
+    Column("typical_kw", "Typical (kW)", is_number=True),
+    Column("air_kw", "To air (kW)", is_number=True),
+    Column("liquid_kw", "To liquid (kW)", is_number=True),
+    Column("heat_btu_h", "BTU/h", is_number=True),
+)
+_RACKS = (
+    Column("name", "Rack"),
+    Column("contents", "Holds"),
+    *_LOAD,
+    Column("cooling", "Cooling needed"),
+    Column("survives_feed_loss", "Losing a feed"),
+)
+_ROWS = (
+    Column("row", "Row"),
+    Column("racks", "Racks", is_number=True),
+    *_LOAD,
+    Column("airflow_cfm", "CFM", is_number=True),
+    Column("coolant_l_min", "L/min", is_number=True),
+)
+
+
+def racks(request: Request, plan: Plan) -> Context:
+    floor, limit_kw = FloorMap(plan), plan.design.site.rack_power_kw
+    asked_for = floor.rack(request.query.get("rack", "").strip().upper())
+    rack = asked_for or floor.first_with_nodes()
+    name = rack["name"]
+    context: Context = {
+        "rack": rack,
+        "is_unknown": "rack" in request.query and not asked_for,
+        "elevations": elevations(
+            floor.elevations(name), network_roles(plan), name, request.device_address
+        ),
+    }
+    title = "Floor plan"
+    if not floor.fits_a_close_up:
+        context["whole_floor"] = floor_plan("The whole floor", floor.whole(name), limit_kw, False)
+        title = f"The floor around {name}"
+    return context | {"close_up": floor_plan(title, floor.close_up(name), limit_kw, True)}
+
+
+def power(request: Request, plan: Plan) -> Context:
+    return {
+        "by_kind": charts.power_by_kind(plan),
+        "bars": charts.heat_bars(plan),
+        "rows": table("rows", load_by(plan.racks, "hall", "row"), _ROWS, request.query),
+        "racks": table("racks", views.racks_with_contents(plan), _RACKS, request.query),
+        "assumptions": floor_assumptions(plan),
+    }

@@ -1,0 +1,53 @@
+"""The tabs for cabling and for the bill."""
+
+import polars as pl
+
+from planner import Plan, views
+from planner.assumptions import bill_assumptions
+from planner.bom import NETWORK_CATEGORIES
+from planner.wording import CATEGORY_NAMES
+from studio.figures import charts
+from studio.workspace.tables import Column, table
+from studio.workspace.tabs.request import Context, Request
+
+_LINKS = (
+    Column("a_device", "From"),
+    Column("z_device", "To"),
+    Column("cable_part", "Cable"),
+    Column("length_m", "Ordered", is_number=True),
+)
+
+
+def cabling(request: Request, plan: Plan) -> Context:
+    query = request.query
+    wanted = (query.get("part"), query.get("length", ""))
+    line = next((x for x in plan.bom if (x.part, str(x.length_m or "")) == wanted), None)
+    rows = views.links_using(plan, line.part, line.length_m) if line else None
+    context = {"line": line, "links": table("links", views.links(plan, rows), _LINKS, query)}
+    if rows is not None:
+        return context | {"links_behind": len(rows)}
+    return context | {
+        "channels": views.channels(plan).to_dicts(),
+        "lengths": charts.length_bars(plan),
+    }
+
+
+def bill(request: Request, plan: Plan) -> Context:
+    currency = plan.design.prices.currency
+    columns = (
+        Column("description", "Part"),
+        Column("length_m", "Length", is_number=True),
+        Column("installed", "Installed", is_number=True),
+        Column("spares", "Spares", is_number=True),
+        Column("unit_price", f"Each ({currency})", is_number=True),
+        Column("total_price", f"Total ({currency})", is_number=True),
+    )
+    lines = views.bom(plan).with_columns(
+        has_links=pl.col("category").is_in(NETWORK_CATEGORIES),
+        category=pl.col("category").replace(CATEGORY_NAMES),
+    )
+    listed = table("bill", lines, columns, request.query)
+    for row in listed.rows:
+        part = plan.catalog.parts.get(row["part"])
+        row["basis"] = part and part.basis
+    return {"bill": listed, "costs": charts.cost_bars(plan), "assumptions": bill_assumptions(plan)}

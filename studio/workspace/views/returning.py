@@ -1,0 +1,58 @@
+"""Where an action leads: back to the view that it was taken from."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from planner import DesignError
+from studio.workspace.selection import PARAMETERS, Selection
+from studio.workspace.tables import address
+from studio.workspace.tabs import FIRST_TAB, TABS
+
+# These open a dialog or refill a form, and an action has finished with them.
+_PASSING = ("pick", "form", "message")
+
+View = Callable[..., HttpResponse]
+
+
+def back(request: HttpRequest, project_id: UUID, **changes: object) -> HttpResponse:
+    """`changes` are parameters to set, or with None to drop."""
+    base = reverse("draft", args=[project_id])
+    came_from = urlsplit(
+        request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
+    )
+    tab, query = came_from.path.removeprefix(base).strip("/"), QueryDict(came_from.query)
+    if not came_from.path.startswith(base) or tab not in TABS:
+        tab, query = FIRST_TAB, QueryDict()
+    return redirect(
+        f"{base}{tab}/{address(query, **dict.fromkeys(_PASSING) | changes)}".rstrip("?")
+    )
+
+
+def selecting(selection: Selection | None) -> dict[str, object]:
+    """The changes to an address that select this and nothing else."""
+    return dict.fromkeys(PARAMETERS) | QueryDict(selection.query if selection else "").dict()
+
+
+def action(view: View) -> View:
+    """A change to the draft. A refusal leaves the draft as it was, and is shown."""
+
+    @require_POST
+    @wraps(view)
+    def refusable(request: HttpRequest, project_id: UUID, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, project_id, **arguments)
+        except DesignError as error:
+            for problem in error.problems:
+                messages.error(request, problem.message)
+            return back(request, project_id)
+
+    return refusable

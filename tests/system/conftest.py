@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.services import program
+from tests.system.server import serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def signed_in(command, tmp_path_factory):
+    """A browser, the server's address, and the cookies of the account that its link set up."""
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    folder = tmp_path_factory.mktemp("studio")
+    with serving(command, folder) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page()
+        page.goto(server.printed(r"first account at (\S+)"))
+        page.get_by_label("Username").fill("architect")
+        page.get_by_label("Password", exact=True).fill("eight rails")
+        page.get_by_label("Password confirmation").fill("eight rails")
+        page.get_by_role("button", name="Create account").click()
+        page.wait_for_url("**/new/")
+        yield browser, server.address, page.context.storage_state()
+
+
+@pytest.fixture
+def page(signed_in):
+    """On the page for a new project. An error in the console, or a request elsewhere, fails."""
+    browser, address, cookies = signed_in
+    with browser.new_context(storage_state=cookies, viewport={"width": 1440, "height": 900}) as tab:
+        page = tab.new_page()
+        errors, requests = [], []
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(f"{address}/new/")
+        yield page
+    # One test has a request fail with this status on purpose.
+    assert [error for error in errors if "503" not in error] == []
+    assert [url for url in requests if not url.startswith((address, "blob:", "data:"))] == []

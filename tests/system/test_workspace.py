@@ -1,0 +1,253 @@
+"""Sketching and exploring in Chromium, against the real server and workers."""
+
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+from studio.workspace.tabs import TABS
+from tests.system.browsing import (
+    card,
+    click_in,
+    drag,
+    figure,
+    key_figure,
+    label_in,
+    middle,
+    open_tab,
+    serious_violations,
+    settle,
+    start_drag,
+)
+
+
+def start(page, title):
+    page.get_by_role("button", name=title).click()
+    expect(page.locator("#canvas")).to_be_visible()
+    page.wait_for_load_state()
+
+
+def drag_in(page, name, place):
+    page.get_by_label("Search the palette").fill(name)
+    drag(page, middle(page.locator("#palette button:visible").first), place)
+
+
+def handle(page, query):
+    return middle(card(page, query).locator(".handle.below"))
+
+
+def test_three_networks_from_an_empty_canvas_down_to_a_port(page):
+    start(page, "An empty canvas")
+    assert serious_violations(page) == []
+    drag_in(page, "dgx h100", (480, 430))
+    assert middle(card(page, "pool=gpu")) == pytest.approx((480, 430), abs=10)
+    drag_in(page, "storage node", (900, 430))
+    for role, place in (
+        ("backend", (480, 230)),
+        ("frontend", (900, 620)),
+        ("management", (480, 620)),
+    ):
+        drag_in(page, f"{role} network", place)
+        drag(page, handle(page, "pool=gpu"), middle(card(page, f"network={role}")))
+    expect(page.locator(".line-label")).to_have_text(["8 × 400G", "4 × 400G", "1 × 1G"])
+
+    start_drag(page, handle(page, "pool=storage"), middle(card(page, "network=backend")))
+    expect(page.locator("#line-hint")).to_contain_text("has no ports for a backend network")
+    page.mouse.move(*middle(card(page, "network=frontend")), steps=4)
+    expect(page.locator("#line-hint")).to_have_text("These fit.")
+    page.mouse.up()
+    expect(page.locator(".line-label")).to_have_count(4)
+
+    card(page, "pool=gpu").click()
+    expect(page.locator("#inspector-title")).to_have_text("gpu")
+    page.get_by_label("Count (").fill("128")
+    expect(key_figure(page, "GPUs")).to_have_text("1,024")
+    drag(page, middle(card(page, "network=backend")), (700, 240))
+    moved = card(page, "network=backend").get_attribute("style")
+    card(page, "pool=storage").click()
+    page.keyboard.press("Delete")
+    expect(card(page, "pool=storage")).to_have_count(0)
+
+    page.reload()
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.locator(".line-label")).to_have_count(4)
+    assert card(page, "network=backend").get_attribute("style") == moved
+    for _ in range(2):
+        page.keyboard.press("Control+z")
+    expect(key_figure(page, "GPUs")).to_have_text("256")
+    page.keyboard.press("Control+Shift+z")
+    expect(key_figure(page, "GPUs")).to_have_text("1,024")
+
+    findings = page.get_by_label("Findings")
+    findings.get_by_role("button", name="Connect to management").click()
+    expect(page.locator(".line-label")).to_have_count(5)
+    findings.get_by_role("button", name="Use 3 feeds").click()
+    expect(findings).to_contain_text("No errors or warnings")
+    assert serious_violations(page) == []
+
+    open_tab(page, "Fabric")
+    click_in(page, figure(page, "diagram of backend"), "unit 2")
+    click_in(page, figure(page, "through unit 2"), "leaf 11")
+    click_in(page, figure(page, "Faceplate of backend-leaf-011"), re.compile(r"^52/2"))
+    expect(page.locator("#port")).to_contain_text("Port swp5s0: 400G on backend, rail 2")
+    expect(page.locator("#port")).to_contain_text("gpu-0073")
+    assert serious_violations(page) == []
+    page.reload()
+    trail = ["Cluster", "backend", "Unit 2", "backend-leaf-011", "swp5s0"]
+    expect(page.get_by_label("Where you are").get_by_role("link")).to_have_text(trail)
+    page.go_back()
+    expect(page.locator("#port")).to_have_count(0)
+
+
+def test_the_keyboard_alone_sketches_and_saves(page):
+    start(page, "An empty canvas")
+    keys = page.keyboard
+    for words, query in (("mi300x", "pool=gpu"), ("backend", "network=backend")):
+        keys.press("/")
+        keys.press("Control+a")
+        keys.type(words)
+        keys.press("Enter")
+        expect(card(page, query).get_by_role("link")).to_be_focused()
+
+    for key in ("c", "ArrowDown"):
+        keys.press(key)
+    expect(page.locator("#line-hint")).to_have_text("These fit.")
+    keys.press("Enter")
+    expect(page.locator(".line-label")).to_have_text("8 × 400G")
+
+    before = card(page, "pool=gpu").evaluate("node => node.offsetLeft")
+    for _ in range(3):
+        keys.press("Shift+ArrowLeft")
+    keys.press("Control+d")
+    expect(card(page, "pool=gpu-2").get_by_role("link")).to_be_focused()
+    assert card(page, "pool=gpu").evaluate("node => node.offsetLeft") == before - 150
+    expect(key_figure(page, "GPUs")).to_have_text("512")
+    keys.press("Delete")
+    expect(key_figure(page, "GPUs")).to_have_text("256")
+
+    keys.press("Control+s")
+    keys.type("First")
+    keys.press("Enter")
+    expect(page.locator("#status")).to_contain_text("same as version 1")
+
+
+def test_a_slow_answer_never_overwrites_a_newer_one(page):
+    start(page, "32 MI300X")
+    held = []
+    page.route("**/change/**", lambda route: held.append(route), times=1)
+    with page.expect_request("**/change/**"):
+        page.get_by_label("Count (").fill("6")
+    page.get_by_label("Count (").fill("9")
+    page.get_by_role("link", name="Bill").click()
+    held.pop().continue_()
+    expect(page.locator(".tabs [aria-current]")).to_have_text("Bill")
+    settle(page)
+    expect(key_figure(page, "GPUs")).to_have_text("72")
+
+
+def test_a_large_edit_shows_its_counts_at_once_and_the_rest_when_planned(page):
+    start(page, "1,024 H100 on Ethernet")
+    expect(page.locator("#awaited")).to_have_attribute("data-jobs", "")
+    racks = key_figure(page, "Racks").inner_text()
+    held = []
+    page.route("**/progress/", lambda route: held.append(route), times=1)
+    page.get_by_label("Count (").fill("2048")
+    expect(key_figure(page, "GPUs")).to_have_text("16,384")
+    expect(page.locator("#figure-racks")).to_contain_text(f"{racks} stale")
+    while not held:
+        page.wait_for_timeout(50)
+    held.pop().continue_()
+    expect(page.locator("#key-figures")).not_to_contain_text("stale")
+    assert int(key_figure(page, "Racks").inner_text()) > 2048 // 4
+    expect(page.get_by_label("Count (")).to_be_focused()
+
+
+def test_parts_are_added_picked_and_priced_in_dialogs(page):
+    start(page, "1,024 H100 on Ethernet")
+    open_tab(page, "Catalog")
+    page.get_by_role("link", name="Switches", exact=True).click()
+    expect(page.get_by_role("heading", name="Switches")).to_be_visible()
+    page.get_by_label("Filter the parts").fill("quantum-2")
+    expect(page.locator("#parts tbody tr")).to_have_count(1)
+    page.locator("#parts tbody a").click()
+    page.get_by_role("link", name="Add a part like this").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Id,").fill("ours")
+    dialog.get_by_label("Peak power (W)").fill("a lot")
+    dialog.get_by_role("button", name="Add the part").click()
+    expect(dialog.get_by_label("Peak power (W)")).to_have_attribute("aria-invalid", "true")
+    assert serious_violations(page) == []
+    dialog.get_by_label("Peak power (W)").fill("1500")
+    dialog.get_by_role("button", name="Add the part").click()
+    expect(dialog).to_have_count(0)
+    page.get_by_label("Your price").fill("1234")
+    page.get_by_role("button", name="Set price").click()
+
+    open_tab(page, "Fabric")
+    page.locator("#picked-switch").click()
+    expect(dialog).to_contain_text("There is no 800G uplink")
+    assert serious_violations(page) == []
+    page.keyboard.press("Escape")
+    expect(page.locator("#picked-switch")).to_be_focused()
+    page.get_by_text("Speeds, planes and the outside").click()
+    page.get_by_label("Uplink speed").fill("")
+    page.locator("#picked-switch").click()
+    dialog.get_by_label("Search").fill("ours")
+    expect(dialog.locator("tr[data-words]:visible")).to_contain_text("1,234")
+    dialog.get_by_role("button", name="Choose ours").click()
+    expect(page.get_by_label("Findings")).to_contain_text("InfiniBand and has no fabric manager")
+
+
+def test_a_rack_is_dragged_across_the_floor_and_the_plan_is_saved_as_pictures(page):
+    start(page, "1,024 H100 on Ethernet")
+    cost = key_figure(page, "Network cost (estimate)").inner_text()
+    open_tab(page, "Racks")
+    floor = figure(page, "Floor plan")
+    (x, y), (_, next_y) = (middle(label_in(floor, name)) for name in ("B20", "C20"))
+    drag(page, middle(label_in(floor, "A01")), (x, 2 * next_y - y))
+    expect(page.locator("#rack")).to_contain_text("Rack D20")
+    expect(figure(page, "Elevation of D20")).to_contain_text("backend-spine-001")
+    expect(key_figure(page, "Network cost (estimate)")).not_to_have_text(cost)
+    page.mouse.click(*middle(label_in(floor, "B03")))
+    expect(figure(page, "Elevation of B03")).to_contain_text("gpu-0009")
+
+    saved = {}
+    for kind in ("SVG", "PNG"):
+        with page.expect_download() as started:
+            page.get_by_role("button", name=f"Save as {kind}: Floor plan").click()
+        saved[started.value.suggested_filename] = started.value.path().read_bytes()
+    assert saved["floor-plan.png"].startswith(b"\x89PNG")
+    assert "D20" in "".join(ElementTree.fromstring(saved["floor-plan.svg"]).itertext())
+    assert b"var(" not in saved["floor-plan.svg"]
+
+
+def test_the_theme_reaches_the_figures_and_lasts(page):
+    start(page, "32 MI300X")
+    open_tab(page, "Fabric")
+    paper = page.locator(".plot .main-svg").first
+    expect(paper).to_have_css("background-color", "rgb(255, 255, 255)")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    expect(paper).to_have_css("background-color", "rgb(20, 27, 41)")
+    page.reload()
+    expect(page.locator(".top")).to_have_css("background-color", "rgb(20, 27, 41)")
+
+
+@pytest.mark.parametrize(("theme", "width", "height"), [("light", 1280, 720), ("dark", 820, 1180)])
+def test_every_view_is_accessible_and_fits_its_window(page, theme, width, height):
+    page.emulate_media(color_scheme=theme)
+    page.set_viewport_size({"width": width, "height": height})
+    home = page.url.removesuffix("new/")
+    start(page, "Split inference")
+    draft = page.url.removesuffix("sketch/")
+    views = [
+        *(f"{tab}/" for tab in TABS),
+        "fabric/?path=1",
+        "catalog/?part=dgx-b200",
+        "../versions/",
+    ]
+    for address in (home, f"{home}new/", f"{home}catalog/", *(draft + each for each in views)):
+        page.goto(address)
+        assert serious_violations(page) == []
+        for pane in page.locator("html, .top, .stage, .inspector").all():
+            assert pane.evaluate("pane => pane.scrollWidth <= pane.clientWidth"), (address, pane)
