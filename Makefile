@@ -51,6 +51,7 @@ format: $(BIN)/uv
 benchmarks: $(BIN)/uv
 	$(SYNC) --group test
 	$(BIN)/python -m benchmarks.planning
+	$(BIN)/python -m benchmarks.editing
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Railwright needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -13,8 +13,7 @@ from studio.projects.sketching import connect
 
 def _copy(sketch: Sketch) -> Sketch:
     """Without what has no bearing on fit, so that a slip there hides no answer."""
-    trial: Sketch = deepcopy({**sketch, "site": {}, "prices": {}, "workloads": [], "name": "Trial"})
-    return trial
+    return deepcopy({**sketch, "site": {}, "prices": {}, "workloads": [], "name": "Trial"})
 
 
 def _fit(sketch: Sketch, network_ids: Sequence[str]) -> Fit | None:
@@ -26,7 +25,8 @@ def _fit(sketch: Sketch, network_ids: Sequence[str]) -> Fit | None:
 
 
 def _entry(sketch: Sketch, section: str, original: Entry) -> Entry:
-    return next(entry for entry in sketch[section] if entry["id"] == original["id"])
+    entries: list[Entry] = sketch[section]
+    return next(entry for entry in entries if entry["id"] == original["id"])
 
 
 def fit_with(sketch: Sketch, section: str, entry: Entry, **values: Any) -> Fit | None:
