@@ -36,7 +36,8 @@ def plan_version(job: Job) -> None:
 
 @job_task(PLAN_DRAFT)
 def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str, Any]) -> None:
-    plan = plan_against(parse_design(document), baseline_key)
+    # A new project's first version is the same design, and is planned just before.
+    plan = stored_plan(key) or plan_against(parse_design(document), baseline_key)
     # This stops the job if a newer edit has cancelled it.
     report_progress(job, 1, 1)
     store_plan(key, plan, files={})
