@@ -66,7 +66,7 @@ def assemble(
             check_totals([sized.fabric.counts for sized, _ in managed.wired])
             return managed
         for rack in opened:
-            line.open(rack.order, rack.holds, at_row_end=rack.at_row_end)
+            line.open(rack.order, rack.holds, at_row_end=rack.at_row_end, is_overflow=True)
 
 
 def _management_networks(design: Design) -> list[Network]:

@@ -180,7 +180,11 @@ def _place_near(
         ),
     )
     hall = next((line.racks[index].hall for index in line.around(middle, 0)), None)
-    in_that_hall = (i for i in candidates if hall is None or line.racks[i].hall in (hall, None))
+    in_that_hall = (
+        index
+        for index in candidates
+        if hall is None or line.racks[index].hall in (hall, None) or line.racks[index].is_overflow
+    )
     cautiously = placement != "in-rack"
     with_room = (
         i for i in in_that_hall if line.racks[i].has_room(switch, line.site, line.model, cautiously)

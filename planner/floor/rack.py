@@ -24,6 +24,8 @@ class OpenRack:
     # nodes, switches or patching
     holds: str
     at_row_end: bool = False
+    # Opened for a switch that found no room, which then takes it in whichever hall it lands.
+    is_overflow: bool = False
     # Set for a rack that is installed.
     name: str | None = None
     spot: int | None = None

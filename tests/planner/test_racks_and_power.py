@@ -113,7 +113,7 @@ def test_an_unknown_draw_makes_the_load_a_lower_bound():
     assert (plan.summary.typical_kw, plan.summary.unknown_devices) == (1.444, 1)
     assert views.devices(plan)["max_kw"][0] is None
     assert "the draw of 1 device unknown" in findings(plan)["rack-over-power"].message
-    assert next(f for f in key_figures(plan.summary) if f.label == "Peak load").is_lower_bound
+    assert next(f for f in key_figures(plan.summary, None) if f.label == "Peak load").is_lower_bound
 
 
 @pytest.mark.parametrize(("servers", "survives"), [(3, True), (4, False)])
@@ -227,3 +227,15 @@ def test_a_whole_racks_circuits_are_checked():
     site = {"rack_power_kw": 140, "circuit_volts": 208, "circuit_amps": 30}
     plan = plan_of(design([pool(platform="gb200-nvl72", count=1)], [], site=site))
     assert "circuits-overloaded" in findings(plan)
+
+
+def test_a_management_switch_that_overflows_a_full_hall_opens_one_rack_only():
+    pools = [pool("one", "gaudi3-8", 22), pool("two", "amd-mi300x-8", 26)]
+    networks = [
+        network("inference", "7060x6-64pe", ["one", "two"], leaves=16, spine_switch="n9364e-sg2-o"),
+        network("management", "sn2201", ["one", "two"]),
+    ]
+    site = {"rack_power_kw": 8, "racks_per_row": 4, "hall_racks": 12, "feeds": 3}
+    racks = plan_of(design(pools, networks, site=site)).racks
+    # Racks that were opened and never used would leave gaps in the floor.
+    assert racks["spot"].max() - racks["spot"].min() < racks.height + 8
