@@ -36,6 +36,8 @@ class Layout(Frozen):
 
     racks_per_row: int
     top_rows: int
+    # The first row of each hall at full build, and that hall's number.
+    hall_starts: tuple[tuple[int, int], ...] = ()
     pools: dict[str, Reserve]
     seating: dict[str, tuple[Seats, ...]]
 

@@ -47,8 +47,8 @@ def _figures(summary: Summary | None) -> list[KeyFigure]:
         KeyFigure(
             "cost",
             cost.currency,
-            float(cost.amount),
-            is_lower_bound=cost.unpriced_lines > 0,
+            float(cost.amount) if cost.is_known else None,
+            is_lower_bound=cost.is_known and cost.unpriced_lines > 0,
             is_estimate=cost.estimated_lines > 0,
         ),
     ]
@@ -87,8 +87,8 @@ def key_figures(
 
 
 def _compared(now: KeyFigure, old: KeyFigure) -> KeyFigure:
-    # Costs in two currencies have no difference, and a part of a count has none from a whole one.
-    is_partial = now.key == "switches" and now.is_lower_bound
+    # Costs in two currencies have no difference, and neither has a figure that is partly unknown.
+    is_partial = now.is_lower_bound or old.is_lower_bound
     if now.value is None or old.value is None or now.unit != old.unit or is_partial:
         return now
     return replace(now, change=round(now.value - old.value, 3))

@@ -22,7 +22,7 @@ from planner.fabric.seating import keeping_seats
 from planner.facility.halls import list_halls
 from planner.facility.power import load_devices, load_racks
 from planner.floor.line import RackLine
-from planner.floor.moves import move_racks
+from planner.floor.moves import hall_starts, move_racks
 from planner.floor.rows import lay_out
 from planner.plan import Plan
 from planner.reserve import Build, needed_today
@@ -48,16 +48,15 @@ def build_plan(
 
     assembled = assemble(full_build, sized, catalog, baseline)
     networks = [network for network, _ in assembled.wired]
-    devices = move_racks(assembled.line, assembled.devices.table)
+    layout = _layout(full_build, networks, assembled.line)
+    devices = move_racks(assembled.line, assembled.devices.table, layout.hall_starts)
     floor = lay_out(assembled.line)
     devices = devices.with_columns(rack=floor.rack_of, u=floor.u_of)
 
     cabling = cable(assembled.wired, devices["name"], floor, design, catalog, baseline)
     today = needed_today(Build(devices, floor.racks, cabling), design)
 
-    plan = _loaded_and_billed(
-        today, design, catalog, networks, _layout(full_build, networks, assembled.line)
-    )
+    plan = _loaded_and_billed(today, design, catalog, networks, layout)
     if baseline.layout:
         changes, growth = list_changes(as_baseline(plan), baseline)
         plan = replace(
@@ -108,9 +107,11 @@ def _loaded_and_billed(
 
 
 def _layout(design: Design, networks: Sequence[SizedNetwork], line: RackLine) -> Layout:
+    halls = hall_starts(line)
     return Layout(
         racks_per_row=line.racks_per_row,
         top_rows=line.top_rows,
+        hall_starts=halls,
         pools={p.id: Reserve(platform=p.platform, count=p.planned_count) for p in design.pools},
         seating={sized.network.id: sized.seating for sized in networks},
     )

@@ -7,8 +7,7 @@ from planner.design.model import RackPlace
 from planner.design.validation import validate
 from planner.errors import refusal
 from planner.fabric.devices import SWITCH_ROLES
-from planner.floor.moves import hall_at
-from planner.floor.places import row_and_slot
+from planner.floor.places import hall_at, row_and_slot
 from planner.plan import Plan
 
 
@@ -43,16 +42,13 @@ def _known_by(plan: Plan, rack: str) -> str | None:
 
 
 def _check_place(plan: Plan, rack: str, place: str) -> None:
-    per_row = plan.summary.layout.racks_per_row
-    hall_of_row = dict(plan.racks.select(pl.col("spot") // per_row, "hall").unique().rows())
-    (row, slot), own_hall = row_and_slot(place), hall_of_row[row_and_slot(rack)[0]]
-    if slot >= per_row:
-        raise refusal("place", f"A row has {per_row} places, so there is no {place}.")
-    if (hall := hall_at(row, hall_of_row)) is None:
-        raise refusal("place", f"{place} is too far past the last row.")
+    layout, (row, slot) = plan.summary.layout, row_and_slot(place)
+    if slot >= layout.racks_per_row:
+        raise refusal("place", f"A row has {layout.racks_per_row} places, so there is no {place}.")
+    hall, own_hall = (hall_at(each, layout.hall_starts) for each in (row, row_and_slot(rack)[0]))
     if hall != own_hall:
         raise refusal(
             "place",
-            f"{place} is in hall {hall}. A rack stays in its own hall, which its management "
-            "cables cannot leave.",
+            f"{place} is in hall {hall}, now or at full build. A rack stays in its own hall, "
+            "which its management cables cannot leave.",
         )

@@ -1,5 +1,6 @@
 """The plan's tables as people read them, with names in place of row numbers."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
@@ -7,6 +8,8 @@ import polars as pl
 from planner.fabric.devices import SWITCH_ROLES
 from planner.plan import Plan
 
+_LONGEST_SEARCH = 200
+_WORD = re.compile("[a-z]+|[0-9]+")
 _BOM = pl.Schema(
     {
         "category": pl.String(),
@@ -102,12 +105,20 @@ def ports(plan: Plan, device: int) -> pl.DataFrame:
 def search(plan: Plan, text: str, most: int) -> pl.DataFrame:
     """Devices, then cables, with `text` in their names. A cable comes with a port that it is in."""
 
-    wanted = text.lower()
+    wanted = text[:_LONGEST_SEARCH].lower()
     names = [each.str.to_lowercase() for each in (plan.devices["name"], plan.cables["id"])]
-    matches = [each == wanted for each in names]
-    # A device's whole name is also in those of its cables.
-    if not any(each.any() for each in matches):
-        matches = [each.str.contains(wanted, literal=True) for each in names]
+    # As a diagram labels it: "leaf 11" is backend-leaf-011.
+    words = (f"0*{word}" if word.isdecimal() else word for word in _WORD.findall(wanted))
+    as_labelled = f"(^|-){'-'.join(words)}$"
+    # In this order, since a device's whole name is also in those of its cables.
+    for test in (
+        pl.first() == wanted,
+        pl.first().str.contains(wanted, literal=True),
+        pl.first().str.contains(as_labelled),
+    ):
+        matches = [each.to_frame().select(test).to_series() for each in names]
+        if any(each.any() for each in matches):
+            break
 
     found = plan.devices.filter(matches[0]).head(most)
     devices = found.select("name", kind="role", device="name", port=pl.lit(None, pl.String))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import get_args
 
 from planner.checks import cabling, collectives, facility, lossless, networks, pools
+from planner.checks.remedies import if_workable
 from planner.plan import Plan
 from planner.summary.findings import Finding, Severity, Tier
 
@@ -51,7 +52,7 @@ _CHECKS: dict[Tier, tuple[Callable[[Plan], Iterator[Finding]], ...]] = {
 def review(plan: Plan) -> tuple[Finding, ...]:
     """Every finding, the gravest first."""
     findings = [
-        finding.model_copy(update={"tier": tier})
+        finding.model_copy(update={"tier": tier, "remedy": if_workable(finding.remedy, plan)})
         for tier, checks in _CHECKS.items()
         for check in checks
         for finding in check(plan)

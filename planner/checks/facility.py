@@ -101,22 +101,25 @@ def nodes_away_from_their_leaves(plan: Plan) -> Iterator[Finding]:
         yield finding(
             "warning",
             "leaf-in-another-hall",
-            f"In '{network}', the leaf is in another hall for {counted(count, 'link')} of devices.",
+            f"In '{network}', devices reach a leaf in another hall over {counted(count, 'link')}.",
             "Set the racks of a hall so that it ends with a unit, or accept the longer links.",
         )
 
 
 def _more_circuits(plan: Plan, feeds_lost: int) -> Remedy | None:
     """Of no use to a whole-rack platform, which has one circuit for each power shelf."""
-    site = plan.design.site
-    if site.feeds == feeds_lost:
-        return on_site("Use 2 feeds", feeds=2)
-    racks = plan.racks.filter(pl.col("max_kw") > 0, part=RACK_PART)
-    feed_kw = racks.select((pl.col("max_kw") / (pl.col("feeds") - feeds_lost)).max()).item()
-    needed = math.ceil((feed_kw or 0) / circuits.circuit_kw(site))
-    if not (site.circuits_per_feed or 1) < needed <= circuits.MAX_CIRCUITS_PER_FEED:
+    site, is_ordinary = plan.design.site, pl.col("part") == RACK_PART
+    supply_kw = pl.col("supply_after_loss_kw" if feeds_lost else "supply_kw")
+    if plan.racks.filter(~is_ordinary, pl.col("max_kw") > supply_kw).height:
         return None
-    return on_site(f"Use {needed} circuits a feed", circuits_per_feed=needed)
+    least_feeds = feeds_lost + 1
+    feed_kw = pl.col("max_kw") / (pl.col("feeds").clip(least_feeds) - feeds_lost)
+    most_kw = plan.racks.filter(is_ordinary).select(feed_kw.max()).item()
+    needed = math.ceil(most_kw / circuits.circuit_kw(site))
+    each = counted(needed, "circuit")
+    if site.feeds < least_feeds:
+        return on_site(f"Use 2 feeds of {each}", feeds=least_feeds, circuits_per_feed=needed)
+    return on_site(f"Use {each} a feed", circuits_per_feed=needed)
 
 
 def circuits_overloaded(plan: Plan) -> Iterator[Finding]:
@@ -161,8 +164,8 @@ def supplies_after_losing_a_feed(plan: Plan) -> Iterator[Finding]:
             yield finding(
                 "warning",
                 "supply-redundancy",
-                f"With {counted(feeds, 'feed')}, losing one leaves {platform.name} {left} of the "
-                f"{platform.supplies_needed} power supplies that it needs.",
+                f"{platform.name} needs {platform.supplies_needed} power supplies. With "
+                f"{counted(feeds, 'feed')}, losing one leaves it {left}.",
                 f"Use {enough[0]} feeds, or accept a power cap."
                 if enough
                 else "Plan for a power cap.",

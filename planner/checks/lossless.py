@@ -62,7 +62,9 @@ def pfc_headroom(plan: Plan) -> Iterator[Finding]:
                 f"{worst['name']} needs at least {worst['need'] / 1e6:,.1f} MB of its "
                 f"{model.buffer_mb:,g} MB for a lossless class: {worst['headroom'] / 1e6:,.1f} MB "
                 f"of headroom for its cables, and the pause threshold on {worst['ports']} ports.",
-                "That fits." if fits else "Lower the PFC threshold, or use a deeper buffer.",
+                "None is needed, as that fits."
+                if fits
+                else "Lower the PFC threshold, or use a deeper buffer.",
                 None if fits else _lower_thresholds(network, switches, model.buffer_mb),
             )
 

@@ -102,9 +102,13 @@ def single_homed_nodes(plan: Plan) -> Iterator[Finding]:
             cause = (
                 f"Each node has all its '{name}' links on one leaf, and is cut off if that fails."
             )
-            fix = "It has one port here. Let the frontend carry storage too, to give it two."
             remedy = None
-            if all(each.links_per_node > 1 for each in network.pools):
+            if single := [f"'{each.pool}'" for each in network.pools if each.links_per_node == 1]:
+                fix = (
+                    f"A node of {' or '.join(single)} has one port here, so the network cannot be "
+                    "dual-homed. Let the frontend carry storage too, to give it two."
+                )
+            else:
                 fix = "Use dual-homed or switch-pair."
                 remedy = on_network(
                     "Use dual-homed", plan.design.network(name), topology="dual-homed", tiers=None

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from planner.checks.networks import gpu_fabrics
+from planner.checks.remedies import if_workable
 from planner.design.model import GPU_FABRIC_ROLES, Network, NetworkRole, Pool
 from planner.design.remedies import Change, Remedy, unused_name
-from planner.fabric.attachment import port_use
 from planner.fabric.first_settings import first_network_settings
 from planner.plan import Plan
 from planner.summary.findings import Finding, finding
@@ -36,27 +36,16 @@ def _new_network(role: NetworkRole, pools: Sequence[Pool], plan: Plan) -> Change
 
 
 def _join(role: NetworkRole, pools: Sequence[Pool], plan: Plan) -> Remedy | None:
-    """Onto the first network of this role whose protocol the pools speak, or else a new one."""
-    platforms = [plan.catalog.platforms[pool.platform] for pool in pools]
-    spoken = [
-        {
-            name
-            for ports in each.ports
-            if ports.use == port_use(each, role)
-            for name in ports.protocols
-        }
-        for each in platforms
+    """Onto the first network of this role that can take the pools, or else a new one."""
+    names = [pool.name for pool in pools]
+    remedies = [
+        Remedy(label=f"Connect to {each.name}", changes=(_with_pools(each, [*each.pools, *names]),))
+        for each in plan.design.networks
+        if each.role == role
     ]
-    if not all(spoken):
-        return None
-    for network in plan.design.networks:
-        protocol = plan.summary.networks[network.name].protocol
-        if network.role == role and all(protocol in each for each in spoken):
-            change = _with_pools(network, [*network.pools, *(pool.name for pool in pools)])
-            return Remedy(label=f"Connect to {network.name}", changes=(change,))
-    article = "an" if role == "inference" else "a"
-    label = f"Add {article} {role} network"
-    return Remedy(label=label, changes=(_new_network(role, pools, plan),))
+    label = f"Add {'an' if role == 'inference' else 'a'} {role} network"
+    remedies.append(Remedy(label=label, changes=(_new_network(role, pools, plan),)))
+    return next((each for each in remedies if if_workable(each, plan)), None)
 
 
 def gpu_fabric_shared(plan: Plan) -> Iterator[Finding]:
@@ -128,4 +117,6 @@ def _add_managers(fabric: Network, plan: Plan) -> Remedy:
     management = [each for each in plan.design.networks if each.role == "management"]
     joins = (_with_pools(each, [*each.pools, name]) for each in (fabric, *management[:1]))
     pool = Change(section="pools", id=name, values=_FABRIC_MANAGERS)
-    return Remedy(label="Add fabric managers", changes=(pool, *joins))
+    has_room = plan.summary.networks[fabric.name].free_downlinks
+    label = "Add fabric managers" if has_room else "Add managers and a unit of leaves"
+    return Remedy(label=label, changes=(pool, *joins))

@@ -133,7 +133,7 @@ class _Spread:
         if is_pinned:
             why += f", and the count is pinned to {count}"
         elif floor > self._needed:
-            why += f", the least number is set to {floor}"
+            why += f", but at least {floor} are asked for"
         if count > floor and not is_pinned:
             why += f", and {count} is the next number that divides {self._cords}"
         fewest, odd_cords = divmod(self._cords, count)

@@ -9,29 +9,32 @@ import polars as pl
 
 from planner.arrays import index_in
 from planner.floor.line import RackLine
-from planner.floor.places import row_and_slot
+from planner.floor.places import HallStarts, hall_at, row_and_slot, starts_of_halls
 from planner.floor.placing import pdu_name
 from planner.floor.rows import give_spots, runs_back
 
-# So that a slip of the hand cannot put a rack kilometres away.
-MAX_ROWS_PAST_THE_LAST = 20
+
+def hall_starts(line: RackLine) -> HallStarts:
+    """At full build, and before any move."""
+    give_spots(line)
+    return starts_of_halls(
+        ((rack.spot or 0) // line.racks_per_row, rack.hall or 1) for rack in line.racks
+    )
 
 
-def move_racks(line: RackLine, devices: pl.DataFrame) -> pl.DataFrame:
+def move_racks(line: RackLine, devices: pl.DataFrame, halls: HallStarts) -> pl.DataFrame:
     """The device table, with its PDUs renamed. A move that cannot be made is passed over."""
     wishes = line.site.rack_places
     if not wishes:
         return devices
-    give_spots(line)
     at_spot = {rack.spot or 0: rack for rack in line.racks}
-    hall_of_row = {spot // line.racks_per_row: rack.hall or 1 for spot, rack in at_spot.items()}
     found = index_in(pl.Series([wish.device for wish in wishes]), devices["name"])
     settled = set()
     for wish, device in zip(wishes, found.tolist(), strict=True):
         if device < 0 or (index := int(line.rack_of[device])) in settled:
             continue
         rack, (row, slot) = line.racks[index], row_and_slot(wish.place)
-        if slot >= line.racks_per_row or hall_at(row, hall_of_row) != rack.hall:
+        if slot >= line.racks_per_row or hall_at(row, halls) != rack.hall:
             continue
         spot = row * line.racks_per_row
         spot += line.racks_per_row - 1 - slot if runs_back(row, line.top_rows) else slot
@@ -43,13 +46,6 @@ def move_racks(line: RackLine, devices: pl.DataFrame) -> pl.DataFrame:
         rack.spot, rack.name, at_spot[spot] = spot, wish.place, rack
         settled.add(index)
     return _with_pdus_renamed(devices, line)
-
-
-def hall_at(row: int, hall_of_row: dict[int, int]) -> int | None:
-    """An empty row belongs to the hall before it. None is off the floor."""
-    if row > max(hall_of_row) + MAX_ROWS_PAST_THE_LAST:
-        return None
-    return hall_of_row[max((each for each in hall_of_row if each <= row), default=min(hall_of_row))]
 
 
 def _with_pdus_renamed(devices: pl.DataFrame, line: RackLine) -> pl.DataFrame:

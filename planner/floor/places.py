@@ -1,6 +1,13 @@
 """Names of places on the floor. Rows and slots count from 0."""
 
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from string import ascii_uppercase
+
+# The first row of each hall, and that hall's number.
+HallStarts = tuple[tuple[int, int], ...]
 
 
 def row_letters(row: int) -> str:
@@ -26,3 +33,18 @@ def row_and_slot(place: str) -> tuple[int, int]:
     for letter in letters:
         number = number * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
     return number - 1, int(place.removeprefix(letters)) - 1
+
+
+def starts_of_halls(rows_and_halls: Iterable[tuple[int, int]]) -> HallStarts:
+    runs = groupby(sorted(set(rows_and_halls)), key=itemgetter(1))
+    return tuple(next(run) for _, run in runs)
+
+
+def hall_at(row: int, starts: HallStarts) -> int:
+    """An empty row belongs to the hall before it.
+
+    >>> starts = starts_of_halls([(1, 1), (2, 1), (5, 2)])
+    >>> [hall_at(row, starts) for row in (0, 4, 5, 9)]
+    [1, 1, 2, 2]
+    """
+    return starts[max(bisect_right(starts, row, key=itemgetter(0)) - 1, 0)][1]

@@ -140,7 +140,9 @@ def _served_boxes(
     )
     if served.height and served["home"].n_unique() == 1 and not served["pool"].has_nulls():
         pools = served.partition_by("pool")
-        most_boxes = most_singles if served.height <= most_singles else _MOST_RANGES // len(pools)
+        # Among several pools, a box needs the room to name its own.
+        are_few = served.height <= (most_singles if len(pools) == 1 else _MOST_RANGES)
+        most_boxes = most_singles if are_few else _MOST_RANGES // len(pools)
         for members in pools:
             runs = _ranges(members, 0, "node", max(most_boxes, 1))
             yield from (replace(box, noun=members["pool"][0]) for box in runs)

@@ -33,11 +33,9 @@ def load_by_rows(racks: pl.DataFrame, most: int) -> pl.DataFrame:
 
 
 def lengths_by_medium(plan: Plan) -> pl.DataFrame:
-    """Cables, end to end as ordered, by medium and by the `band` of length. Shortest first."""
+    """Runs from plug to plug, as ordered, by medium and by the `band` of length. Shortest first."""
     cables = plan.cables.with_columns(cable_media(plan)).drop_nulls("part")
     bands = pl.Series([*(f"≤{edge}" for edge in _LENGTH_EDGES_M), f">{_LENGTH_EDGES_M[-1]}"])
     order = np.searchsorted(_LENGTH_EDGES_M, cables["length_m"].to_numpy())
-    counts = (
-        cables.with_columns(order=order).group_by("order", "medium").agg(cables=pl.sum("count"))
-    )
+    counts = cables.with_columns(order=order).group_by("order", "medium").agg(runs=pl.len())
     return counts.sort("order", "medium").with_columns(band=pl.lit(bands).gather(pl.col("order")))

@@ -7,8 +7,7 @@ from typing import Any
 import polars as pl
 
 from planner import views
-from planner.floor.moves import hall_at
-from planner.floor.places import place_name, row_and_slot, row_letters
+from planner.floor.places import hall_at, place_name, row_and_slot, row_letters, starts_of_halls
 from planner.plan import Plan
 
 MAX_CELLS = 1800
@@ -46,8 +45,8 @@ class FloorMap:
             row_number=pl.col("spot") // self._slots,
             slot=pl.col("name").str.extract(r"(\d+)$").cast(pl.Int64) - 1,
         )
-        self._hall_of_row = dict(self.racks.select("row_number", "hall").unique().rows())
-        self._rows = max(self._hall_of_row) + 1
+        rows_and_halls = self.racks.select("row_number", "hall").rows()
+        self._halls, self._rows = starts_of_halls(rows_and_halls), max(rows_and_halls)[0] + 1
 
     @property
     def fits_a_close_up(self) -> bool:
@@ -108,7 +107,7 @@ class FloorMap:
     def _row_label(self, row: int) -> str:
         if len(self._plan.summary.halls) == 1:
             return row_letters(row)
-        return f"Hall {hall_at(row, self._hall_of_row)} · {row_letters(row)}"
+        return f"Hall {hall_at(row, self._halls)} · {row_letters(row)}"
 
     def elevations(self, around: str) -> list[tuple[dict[str, Any], pl.DataFrame]]:
         """The rack and its nearest neighbours in the row, each with the devices that take units."""

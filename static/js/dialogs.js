@@ -20,5 +20,9 @@ function open() {
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-closes]")) target.closest("dialog").close();
 });
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Enter" || target.dataset.filtersList !== "options" || !target.value.trim()) return;
+  document.querySelector("#options tr:not([hidden]) button:not(.quiet)")?.click();
+});
 document.addEventListener("page:changed", open);
 open();

@@ -8,6 +8,8 @@ const regionsToSwap = new Set();
 const beforeActing = [];
 let running = null;
 let answer = null;
+let hasFailed = false;
+let focusBeforeInert = null;
 let isPointerDown = false;
 
 const ids = (selector) => [...document.querySelectorAll(selector)].map(({ id }) => `#${id}`);
@@ -34,6 +36,9 @@ export function enqueue({ url, body, regions = allRegions(), ...options }) {
 export function send(request) {
   for (const flush of beforeActing) flush();
   document.getElementById("messages").replaceChildren();
+  // What is typed from now on would go to a thing that may no longer be selected.
+  focusBeforeInert = document.querySelector("#edit :focus")?.id ?? focusBeforeInert;
+  document.getElementById("edit")?.toggleAttribute("inert", true);
   enqueue(request);
 }
 
@@ -63,6 +68,8 @@ async function run() {
   for (const dropped of waiting.splice(0)) dropped.onFailure?.();
   document.getElementById("connection-lost").hidden = isWell;
   running = null;
+  hasFailed = !isWell;
+  if (hasFailed) rest();
   showAnswer();
   return isWell;
 }
@@ -101,7 +108,8 @@ function isHere(address) {
 
 function showAnswer() {
   // Swapping under a pressed pointer would lose the click, or the card that is being dragged.
-  if (running || isPointerDown) return;
+  // After a failure it would lose what is typed, so that waits for the next try.
+  if (running || isPointerDown || hasFailed) return;
   if (answer && [...regionsToSwap].some((id) => document.querySelector(`${id} #edit`))) {
     for (const flush of beforeActing) flush();
     if (running) return;
@@ -117,6 +125,14 @@ function showAnswer() {
     document.dispatchEvent(new Event("page:changed"));
     then?.();
   }
+  rest();
+}
+
+function rest() {
+  document.getElementById("edit")?.removeAttribute("inert");
+  if (document.activeElement.matches("body, .stage"))
+    document.getElementById(focusBeforeInert)?.focus();
+  focusBeforeInert = null;
   delete document.body.dataset.busy;
 }
 

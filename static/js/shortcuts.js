@@ -1,6 +1,10 @@
 // Keys that press a button: the one whose aria-keyshortcuts names them.
 
-export const isTyping = (event) => event.target.matches("input, textarea, select");
+// Text has an undo of its own, and a select takes plain keys to find an option.
+function belongsToField({ target }, keys) {
+  if (target.matches("select, [type=checkbox]")) return !keys.startsWith("Control+");
+  return target.matches("input, textarea") && keys !== "Control+S";
+}
 
 function keysOf(event) {
   const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
@@ -16,7 +20,7 @@ function keysOf(event) {
 document.addEventListener("keydown", (event) => {
   const keys = keysOf(event);
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
-  if (isTyping(event) && keys !== "Control+S") return;
+  if (belongsToField(event, keys)) return;
   const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((each) =>
     each.getAttribute("aria-keyshortcuts").split(" ").includes(keys),
   );

@@ -11,3 +11,4 @@ import "./sketch/cards.js";
 import "./sketch/connecting.js";
 import "./sketch/palette.js";
 import "./shortcuts.js";
+import "./focus.js";

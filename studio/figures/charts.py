@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from planner import Plan
 from planner.pictures.breakdowns import cost_by_category, lengths_by_medium, load_by_rows
 from planner.pictures.media import MEDIA
-from planner.wording import CATEGORY_NAMES
+from planner.wording import CATEGORY_NAMES, counted
 from studio.figures import theme
 from studio.figures.theme import Plot, text
 from studio.quantities import quantity
@@ -77,12 +77,12 @@ def length_bars(plan: Plan) -> Plot | None:
             "type": "bar",
             "name": medium,
             "x": own["band"].to_list(),
-            "y": own["cables"].to_list(),
+            "y": own["runs"].to_list(),
             "marker": {
                 "color": theme.SERIES[place],
                 "pattern": {"shape": _PATTERNS[place], "fillmode": "overlay", "size": 6},
             },
-            "hovertemplate": f"%{{y:,}} cables, %{{x}} m<extra>{medium}</extra>",
+            "hovertemplate": f"%{{y:,}} runs, %{{x}} m<extra>{medium}</extra>",
         }
         for place, medium in enumerate(MEDIA)
         if (own := counts.filter(medium=medium)).height
@@ -99,11 +99,17 @@ def length_bars(plan: Plan) -> Plot | None:
         xaxis={
             "type": "category",
             "categoryarray": bands,
-            "title": {"text": "End to end, as ordered (m)"},
+            "title": {"text": "Plug to plug, as ordered (m)"},
             "showgrid": False,
         },
-        yaxis={"title": {"text": "Cables"}, "tickformat": ","},
+        yaxis={"title": {"text": "Runs"}, "tickformat": ","},
     )
+
+
+def unknown_draw(plan: Plan) -> str:
+    """For a title, since a saved picture leaves the page's notice behind."""
+    unknown = plan.summary.unknown_devices
+    return f", without {counted(unknown, 'device')} of unknown draw" if unknown else ""
 
 
 def heat_bars(plan: Plan) -> Plot:
@@ -119,7 +125,8 @@ def heat_bars(plan: Plan) -> Plot:
             "x": loads[area].cast(str).to_list(),
             "y": loads[column].to_list(),
             "marker": {"color": colour},
-            "hovertemplate": f"%{{x}}: %{{y:,.1f}} kW<extra>{label}</extra>",
+            "customdata": ["at least " if count else "" for count in loads["unknown_devices"]],
+            "hovertemplate": f"%{{x}}: %{{customdata}}%{{y:,.1f}} kW<extra>{label}</extra>",
         }
         for label, column, colour in kinds
         if loads[column].max()
@@ -137,7 +144,7 @@ def heat_bars(plan: Plan) -> Plot:
         "showlegend": True,
     }
     return theme.plot(
-        f"Peak load and heat by {area}",
+        f"Peak load and heat by {area}{unknown_draw(plan)}",
         280,
         traces,
         barmode="stack",

@@ -16,6 +16,7 @@ _UNIT_PX = 14
 _LONGEST_NAME = 24
 _EMPTY_RACK = Paint(theme.GROUND, theme.EDGE, theme.INK)
 _NODES = Paint("var(--node)", theme.PAPER, theme.INK, "Nodes")
+_GEAR = Paint(theme.LINE, theme.PAPER, theme.INK)
 _PANELS = Paint(theme.PAPER, theme.EDGE, theme.MUTED, "Panels")
 
 
@@ -74,7 +75,8 @@ def _axis(labels: Sequence[str], title: str, most_ticks: int) -> dict[str, Any]:
 
 
 def _label(cell: Cell) -> str:
-    return f"{cell.name}<br>{'≥' * cell.is_lower_bound}{cell.max_kw:,.0f}" if cell.racks else ""
+    load = "?" if cell.is_lower_bound else f"{cell.max_kw:,.0f}"
+    return f"{cell.name}<br>{load}" if cell.racks else ""
 
 
 def _hover(cell: Cell) -> str:
@@ -96,6 +98,11 @@ def elevations(
     for x, (rack, devices) in enumerate(racks):
         height_u = rack["height_u"]
         tiles[_EMPTY_RACK].append(Tile(x, (height_u + 1) / 2, 0.92, height_u + 0.4, "", ""))
+        if gear_u := rack["used_u"] - devices["height_u"].sum():
+            words = "Scale-up switches and<br>power shelves.<br>Tray places are schematic."
+            tiles[_GEAR].append(
+                Tile(x, height_u - (gear_u - 1) / 2, 0.86, gear_u - 0.2, words, words)
+            )
         for device in devices.iter_rows(named=True):
             name, units = device["name"], device["height_u"]
             load = "draw unknown" if device["max_kw"] is None else f"{device['max_kw']:,.2f} kW"

@@ -23,11 +23,13 @@ def place_all(sketch: Sketch) -> None:
     rows = _rows(sketch)
     taken = [entry["position"] for row in rows for entry in row if "position" in entry]
     widest = max(map(len, rows))
+    # Lines across a wide sketch need more height to be told apart.
+    row_px = max(_ROW_PX, widest * _COLUMN_PX // 5)
     for number, row in enumerate(rows):
         for column, entry in enumerate(row):
             if "position" not in entry:
                 x = round((column + 0.5) * widest / len(row) * _COLUMN_PX - _COLUMN_PX / 2)
-                set_position(entry, _first_free((x, number * _ROW_PX), taken))
+                set_position(entry, _first_free((x, number * row_px), taken))
                 taken.append(entry["position"])
 
 

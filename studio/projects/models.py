@@ -1,3 +1,5 @@
+import hashlib
+import json
 import uuid
 from functools import cached_property
 from typing import Any
@@ -12,6 +14,7 @@ from planner.summary import Summary
 from studio.jobs.models import Job
 
 MAX_MESSAGE_LENGTH = 500
+MAX_LABEL_LENGTH = 200
 
 
 class Project(models.Model):
@@ -19,6 +22,8 @@ class Project(models.Model):
     name = models.CharField(max_length=100)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="projects")
     created = models.DateTimeField(default=timezone.now)
+    # Only left out of the projects page.
+    is_archived = models.BooleanField(default=False)
     # What is built. Drafts, and the versions saved from now on, are planned to disturb it least.
     installed = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
 
@@ -135,6 +140,8 @@ class Draft(models.Model):
     # Text from the file editor that could not be applied, and the revision that it made.
     rejected_text = models.TextField(blank=True)
     rejected_revision = models.PositiveIntegerField(null=True)
+    # A digest of the file editor that last wrote the sketch, and of what it wrote.
+    text_writer = models.CharField(max_length=64, blank=True)
     # Set for a design that is too large to plan within a request.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     # The last plan that such a job made, which is shown as out of date until the next is done.
@@ -150,6 +157,22 @@ class Draft(models.Model):
     def last_edit_was_rejected_text(self) -> bool:
         return self.rejected_revision == self.revision
 
+    def _digest(self, editor: str = "") -> str:
+        return hashlib.sha256(
+            json.dumps([editor, self.sketch], sort_keys=True).encode()
+        ).hexdigest()
+
+    def new_editor(self) -> str:
+        """Names a page's file editor, and the sketch whose text it starts from."""
+        return f"{uuid.uuid4().hex}:{self._digest()}"
+
+    def is_as_seen_by(self, editor: str) -> bool:
+        """False where its text would undo what was done in another window."""
+        return editor.endswith(f":{self._digest()}") or self.text_writer == self._digest(editor)
+
+    def note_text_from(self, editor: str) -> None:
+        self.text_writer = self._digest(editor)
+
     def replace_sketch(self, sketch: dict[str, Any]) -> None:
         self.sketch, self.rejected_text, self.rejected_revision = sketch, "", None
 
@@ -158,7 +181,7 @@ class Step(models.Model):
     """A draft's sketch on the other side of an edit: before it, or after it once it is undone."""
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="steps")
-    label = models.CharField(max_length=200)
+    label = models.CharField(max_length=MAX_LABEL_LENGTH)
     sketch = models.JSONField()
     is_undone = models.BooleanField(default=False)
     # Set while more typing in the same field may still join this step.

@@ -4,6 +4,7 @@ from typing import Any
 
 from planner import Design, limits
 from planner.catalog.catalog import load_catalog
+from planner.catalog.parts import Cable
 from planner.design.model import PriceList, Quote
 from planner.design.own_parts import with_parts
 from planner.design.validation import validate
@@ -62,6 +63,8 @@ def _users_of(part_id: str, sketch: Sketch) -> list[str]:
 def set_price(sketch: Sketch, part_id: str, price: str, length_m: str, currency: str) -> None:
     """An empty price takes the quote away. The first quote sets the list's currency."""
     quote = validate(Quote, {"part": part_id, "price": price or 0, "length_m": length_m or None})
+    if quote.length_m and not isinstance(catalog_of(sketch).parts[part_id], Cable):
+        raise refusal("length_m", "Only a cable is priced by its length.")
     earlier = sketch["prices"]["quotes"]
     quotes = [q for q in earlier if (q["part"], q.get("length_m")) != (part_id, quote.length_m)]
     if price:

@@ -4,6 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.core.cache import cache
 from django.db import transaction
 
 from planner import Design, Plan
@@ -50,8 +51,14 @@ class Experiment:
         return AllReduceResult.model_validate(job.result) if job and job.result else None
 
     def link_loads(self, run: BalancingResult) -> Floats:
-        workload = self.design.workloads[self.index]
-        return link_loads(self.plan, self.design, workload, run.balancing, run.median_seed)
+        """Kept for a while, as every click in a large fabric would take a second to redo them."""
+        key = f"loads-{self.key}-{run.balancing}"
+        loads: Floats | None = cache.get(key)
+        if loads is None:
+            workload = self.design.workloads[self.index]
+            loads = link_loads(self.plan, self.design, workload, run.balancing, run.median_seed)
+            cache.set(key, loads)
+        return loads
 
     @transaction.atomic
     def start(self, user: User) -> None:

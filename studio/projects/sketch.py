@@ -15,10 +15,13 @@ from planner import Design, DesignError, parse_design
 from planner.catalog.catalog import Catalog, load_catalog
 from planner.design.model import FORMAT, PriceList, Site
 from planner.design.own_parts import with_parts
+from planner.design.remedies import unused_name
 from studio.projects.versions import plannable
 
 Sketch = dict[str, Any]
 Entry = dict[str, Any]
+
+_KEYS_OF_A_NEW_CARD = {"id", "name", "role", "pools", "position"}
 
 
 def empty_sketch(name: str) -> Sketch:
@@ -40,9 +43,17 @@ def sketch_of(design: Design) -> Sketch:
 
 def with_design(sketch: Sketch, design: Design) -> Sketch:
     """A sketch of `design`. It keeps the loose networks, which a design cannot speak of."""
-    taken = {key for each in design.networks for key in (each.id, each.name)}
     replaced = sketch_of(design)
-    replaced["networks"] += [each for each in loose_networks(sketch) if each["id"] not in taken]
+    for loose in loose_networks(sketch):
+        taken = {each.get(key): each for each in replaced["networks"] for key in ("id", "name")}
+        namesake = taken.get(loose["id"])
+        # A card that was only dropped there has nothing to lose by becoming its namesake.
+        is_blank = set(loose) <= _KEYS_OF_A_NEW_CARD and loose.get("name") == loose["id"]
+        if namesake and is_blank and "position" in loose:
+            namesake.setdefault("position", loose["position"])
+        else:
+            own = {key: unused_name(loose[key], taken) for key in ("id", "name") if key in loose}
+            replaced["networks"].append(loose | own)
     return replaced
 
 

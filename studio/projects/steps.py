@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from studio.projects.models import Draft, Step
+from studio.projects.models import MAX_LABEL_LENGTH, Draft, Step
 from studio.projects.sketch import Sketch
 
 MAX_STEPS = 100
@@ -13,7 +13,7 @@ _PAUSE_THAT_ENDS_TYPING = timedelta(seconds=2)
 
 def record(draft: Draft, before: Sketch, label: str, is_typing: bool) -> None:
     draft.steps.filter(is_undone=True).delete()
-    now = timezone.now()
+    now, label = timezone.now(), label[:MAX_LABEL_LENGTH]
     if is_typing:
         last = draft.steps.values("pk")[:1]
         same_typing = draft.steps.filter(
@@ -32,7 +32,8 @@ def take(draft: Draft, redo: bool) -> str | None:
     step.delete()
     draft.steps.update(typed_at=None)
     draft.steps.create(label=step.label, sketch=draft.sketch, is_undone=not redo)
-    draft.replace_sketch(step.sketch)
+    # Text that the file editor refused is in no step, so it stays until it is mended or discarded.
+    draft.sketch = step.sketch
     return step.label
 
 

@@ -1,11 +1,12 @@
 """A part's figures as a flat list of text fields, and back. The catalog's rules judge them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
-from planner.catalog.parts import Part
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import Balancing, Fibre, Part, PortUse, Protocol, Switch
 from studio.workspace.fields import storable
 
 _NOT_FIGURES = {"id", "sources", "estimated", "notes", "own_fields"}
@@ -35,6 +36,13 @@ _WORDS = {
     "gbps_per_leg": "Speed of a leg (Gb/s)",
     "modes": "Modes of a cage (links x Gb/s)",
     "supplies": "Power supplies",
+    "nodes": "Nodes (trays of a whole rack)",
+    "first_card": "Number of the first line card",
+    "native_links": "Links in an unsplit cage",
+    "max_logical_ports": "Most ports, however split",
+    "label": "Start of its ports' names",
+    "rail_order": "Rail of each NIC, as on the faceplate",
+    "systems": "Operating systems",
     "liquid_fraction": "Share of heat to liquid (0 to 1)",
 }
 
@@ -48,6 +56,7 @@ class PartField:
     group: str
     text: str
     is_estimate: bool
+    choices: Sequence[str] = ()
 
     @property
     def key(self) -> str:
@@ -72,12 +81,32 @@ def part_fields(part: Part) -> list[PartField]:
     return sorted(fields, key=lambda field: bool(field.group))
 
 
-def form_fields(part: Part, is_new: bool) -> list[PartField]:
+def form_fields(part: Part, is_new: bool, catalog: Catalog) -> list[PartField]:
     """A new part takes its model's figures, but not its name or its maker's number."""
     return [
-        replace(field, text="") if is_new and field.key in _IDENTITY else field
+        replace(
+            field,
+            text="" if is_new and field.key in _IDENTITY else field.text,
+            choices=_choices(field, catalog),
+        )
         for field in part_fields(part)
     ]
+
+
+def _choices(field: PartField, catalog: Catalog) -> Sequence[str]:
+    """Words to offer. A list takes several, with commas."""
+    switch_uses = get_args(Switch.model_fields["use"].annotation)
+    by_name: dict[str | int, Sequence[str]] = {
+        "cage": list(catalog.cages),
+        "gpu": list(catalog.gpus),
+        "protocol": get_args(Protocol),
+        "protocols": (*get_args(Protocol), ", ".join(get_args(Protocol))),
+        "balancing": ("ecmp", ", ".join(get_args(Balancing))),
+        "fibre": get_args(Fibre),
+        "use": get_args(PortUse) if field.group else switch_uses,
+    }
+    is_yes_or_no = field.path[-1] in ("fabric_manager", "reorders_packets", "linear", "pinned")
+    return ("yes", "no") if is_yes_or_no else by_name.get(field.path[-1], ())
 
 
 def _flattened(figures: dict[str, Any]) -> Iterator[tuple[Path, str, Any]]:
@@ -113,11 +142,13 @@ def _as_value(name: str | int, text: str) -> Any:
     return text or None
 
 
-def changed_figures(part: Part, form: Mapping[str, str], is_new: bool) -> dict[str, Any]:
+def changed_figures(
+    part: Part, fields: Sequence[PartField], form: Mapping[str, str]
+) -> dict[str, Any]:
     """The part's keys in which the form differs from it. A block of ports goes whole."""
     figures = part.model_dump(mode="json")
     changed = []
-    for field in form_fields(part, is_new):
+    for field in fields:
         typed = storable(form.get(field.key, field.text)).strip()
         if typed != field.text:
             *steps, name = field.path

@@ -3,8 +3,7 @@
 from typing import Any
 
 import polars as pl
-from django.contrib.auth.models import User
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import QueryDict
 
 from studio.projects.models import Project, Version
@@ -25,10 +24,10 @@ _SCHEMA = pl.Schema(
 )
 
 
-def project_table(user: User, query: QueryDict) -> Table:
+def project_table(visible: QuerySet[Project], query: QueryDict) -> Table:
     newest = Version.objects.filter(project=OuterRef("project")).values("number")[:1]
-    projects = list(Project.visible_to(user))
-    versions = Version.objects.filter(project__in=Project.visible_to(user), number=Subquery(newest))
+    projects = list(visible)
+    versions = Version.objects.filter(project__in=visible, number=Subquery(newest))
     version_of = {each.project_id: each for each in versions.select_related("plan", "job")}
 
     rows = [
@@ -53,5 +52,6 @@ def _figures(project: Project, version: Version | None) -> dict[str, Any]:
         figures["platforms"] = ", ".join(platforms)
     if version and (summary := version.summary):
         figures |= summary.model_dump(include={"gpus", "switches", "racks", "max_kw"})
-        figures["cost"] = float(summary.network_cost.amount)
+        cost = summary.network_cost
+        figures["cost"] = float(cost.amount) if cost.is_known else None
     return figures

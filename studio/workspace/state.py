@@ -19,10 +19,12 @@ from planner.fabric.networks import SizedNetwork, size_networks
 from planner.fabric.shape import FabricCounts
 from planner.key_figures import KeyFigure, early_figures, key_figures, sizing_is_final
 from planner.pipeline import check_design
+from planner.summary.findings import Finding
 from planner.summary.networks import NetworkSummary
 from studio.jobs.models import Job
 from studio.projects.access import get_project, get_version, signed_in
 from studio.projects.drafts import draft_for, draft_plan, earlier_plan, has_changes
+from studio.projects.fixing import adapted
 from studio.projects.models import Draft, Project, Version
 from studio.projects.plans import stored_plan
 from studio.projects.simulations import Experiment
@@ -80,6 +82,16 @@ class Workspace:
             early = early_figures(self.design, None if self.baseline else self.sized, catalog)
         before = self.version.summary if self.version and self.draft else None
         return key_figures(self.plan.summary if self.plan else None, before, early)
+
+    @property
+    def findings(self) -> list[Finding]:
+        found = self.plan.summary.findings if self.plan else ()
+        return [
+            each.model_copy(update={"remedy": adapted(each.remedy, self.sketch)})
+            if each.remedy
+            else each
+            for each in found
+        ]
 
     def sizing(self, network_id: str) -> SizedNetwork | None:
         return next((each for each in self.sized if each.network.id == network_id), None)

@@ -58,6 +58,7 @@ urlpatterns = [
     path("new/file/", projects.from_file, name="from-file"),
     path("new/starter/<slug:key>/", projects.from_starter, name="from-starter"),
     path("projects/<uuid:project_id>/draft/", include(_draft)),
+    path("projects/<uuid:project_id>/archive/", projects.archive, name="archive"),
     path("projects/<uuid:project_id>/progress/", jobs.progress, name="progress"),
     path("projects/<uuid:project_id>/versions/", versions.history, name="history"),
     path("projects/<uuid:project_id>/versions/<int:number>/", include(_version)),

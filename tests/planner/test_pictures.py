@@ -141,7 +141,7 @@ def test_breakdowns_and_explanations_add_up_to_the_totals(starter):
     plan = build_plan(starter.design)
     summary = plan.summary
     assert sum(cost.amount for cost in cost_by_category(plan).values()) == summary.total_cost.amount
-    assert lengths_by_medium(plan)["cables"].sum() == plan.cables["count"].sum()
+    assert lengths_by_medium(plan)["runs"].sum() == plan.cables.height
 
     totals = {
         key: getattr(summary, key) for key in ("gpus", "switches", "cables", "modules", "racks")

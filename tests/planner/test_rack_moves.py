@@ -57,7 +57,6 @@ def test_moving_an_installed_rack_lists_only_its_own_cables():
     [
         ("Z09", "B02", "no rack at Z09"),
         ("B01", "B21", "A row has 20 places"),
-        ("B01", "ZZ01", "too far past the last row"),
         ("B01", "7", "such as B07"),
         ("B01", "C20", "is in hall 2"),
     ],
@@ -65,6 +64,17 @@ def test_moving_an_installed_rack_lists_only_its_own_cables():
 def test_an_impossible_move_says_why(rack, place, message):
     with pytest.raises(DesignError, match=message):
         with_rack_moved(backend_plan(96, site={"hall_racks": 16}), rack, place)
+
+
+def test_a_hall_that_is_only_reserved_takes_no_rack():
+    document = design([pool(count=16, full_count=128)], site={"hall_racks": 12})
+    with pytest.raises(DesignError, match="C01 is in hall 2"):
+        with_rack_moved(plan_of(document), "B01", "C01")
+
+
+def test_a_rack_moves_on_from_past_the_last_row():
+    plan = moved(moved(backend_plan(16), "B01", "T01"), "T01", "AF01")
+    assert rack_of(plan, "gpu-0001") == "AF01"
 
 
 def test_a_move_that_no_longer_applies_is_reported():

@@ -173,3 +173,16 @@ def test_growing_or_shrinking_from_a_baseline_moves_no_device(document, data):
     assert growth.keep + growth.move + growth.replace + growth.remove == before.links.height
     if count == document["pools"][0]["count"]:
         assert after.changes.is_empty()
+
+
+@settings(max_examples=EXAMPLES // 3)
+@given(designs(), st.integers(1, 3), st.data())
+def test_a_remedy_gives_a_sound_plan_without_that_finding(document, feeds, data):
+    plan = plan_or_skip(document | {"site": document["site"] | {"feeds": feeds}})
+    if not (fixable := [each for each in plan.summary.findings if each.remedy]):
+        reject()
+    found = data.draw(st.sampled_from(fixable))
+    fixed = build_plan(found.remedy.applied_to(plan.design))
+    check_plan(fixed)
+    assert found.remedy not in [each.remedy for each in fixed.summary.findings]
+    assert found.cause not in [each.cause for each in fixed.summary.findings]

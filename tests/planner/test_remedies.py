@@ -23,7 +23,7 @@ def small(**settings):
         ("rack-over-power", small(site={"rack_power_kw": 8})),
         ("circuits-overloaded", small(site={"circuit_amps": 20, "circuits_per_feed": 1})),
         ("feed-redundancy", small()),
-        ("feed-redundancy", small(site={"feeds": 1, "rack_power_kw": 21})),
+        ("feed-redundancy", small(site={"feeds": 1})),
         ("supply-redundancy", small()),
         ("cooling-class", small(platform="dgx-b200", site={"rack_power_kw": 60})),
         ("needs-liquid", backend_design(1, "gb200-nvl72", {"rack_power_kw": 140})),
@@ -68,3 +68,14 @@ def test_more_circuits_are_not_offered_to_a_rack_with_power_shelves():
     assert (
         findings(plan_of(backend_design(1, "gb200-nvl72", site)))["feed-redundancy"].remedy is None
     )
+
+
+def test_a_remedy_that_cannot_be_sized_is_not_offered():
+    found = findings(plan_of(backend_design(1, leaf_downlinks=1, leaf_uplinks=1)))
+    assert found["single-point-of-failure"].remedy is None
+
+
+def test_a_pool_gets_a_new_network_where_the_existing_one_cannot_take_it():
+    pools = [pool(), pool("web", "services-node", 4, "services")]
+    found = findings(plan_of(design(pools, [network(), network("frontend", "qm9700")])))
+    assert found["pool-not-connected"].remedy.label == "Add a frontend network"

@@ -78,7 +78,7 @@ def test_each_field_of_a_parts_form_reads_back_as_the_same_figure(key):
     # A trailing comma, or the same number spelled otherwise, makes a field count as changed.
     form = {field.key: f"{field.text}," for field in part_fields(part) if "," in field.text}
     form = {name: text for name, text in form.items() if name != "name"}
-    changed = changed_figures(part, form, is_new=False)
+    changed = changed_figures(part, part_fields(part), form)
     assert changed or key == "nv-800g-2xfr4"
     assert type(part).model_validate(part.model_dump() | changed) == part
 
@@ -138,3 +138,22 @@ def test_parts_and_prices_are_copied_from_the_users_own_projects_only(
     act(browser, project, "set-price/?part=qm9700", price="7")
     design = design_in(act(browser, project, "copy-parts/", project=own.pk))
     assert {each.part: each.price for each in design.prices.quotes} == {"ours": 5, "qm9700": 7}
+
+
+def test_a_cost_with_no_price_in_the_lists_currency_is_unknown(browser, project):
+    page = act(browser, project, "set-price/?part=dgx-h100", price="300000", currency="EUR")
+    assert key_figure(page, "Network cost").value is None
+
+
+def test_a_draw_that_becomes_unknown_is_no_saving(browser, project, work):
+    work()
+    load = key_figure(save_part(browser, project, "dgx-h100", "change", max_kw=""), "Peak load")
+    assert (load.is_lower_bound, load.change) == (True, None)
+    for tab, name in (("power", "bars"), ("racks", "close_up")):
+        plot = browser.get(draft_url(project, f"{tab}/")).context[name]
+        assert plot.title.endswith("without 64 devices of unknown draw")
+
+
+def test_only_a_cable_is_priced_by_length(browser, project):
+    page = act(browser, project, "set-price/?part=qm9700", price="5", length_m="3")
+    assert page.context["errors"] == {"length_m": "Only a cable is priced by its length."}

@@ -147,7 +147,7 @@ def test_an_edit_of_a_removed_workload_touches_no_other(browser, project):
 
 
 def fix(browser, project, code):
-    findings = browser.get(draft_url(project, "review/")).context["summary"].findings
+    findings = browser.get(draft_url(project, "review/")).context["workspace"].findings
     key = next(each.remedy.key for each in findings if each.code == code)
     return key, act(browser, project, "fix/", "review/", remedy=key)
 
@@ -161,6 +161,40 @@ def test_a_findings_fix_clears_it_and_cannot_be_applied_twice(browser, project):
     page = act(browser, project, "fix/", remedy=key)
     assert "The design has changed since" in page.text
     assert [pool.name for pool in design_in(page).pools] == ["gpu", "ufm"]
+
+
+def test_a_fix_connects_a_loose_network_and_keeps_its_settings(browser, project):
+    edit(browser, project, "network=management", name="oob", switch="7010tx-48")
+    assert "Connect to oob" in act(browser, project, "remove/?pool=gpu&network=management").text
+    page = fix(browser, project, "no-management")[1]
+    assert [(each.name, each.switch) for each in design_in(page).networks[1:]] == [
+        ("oob", "7010tx-48")
+    ]
+    assert page.context["loose"] == []
+
+
+def test_a_files_network_takes_over_a_blank_card_and_leaves_one_that_was_set_up(browser, project):
+    text = browser.get(draft_url(project, "design.yaml")).text
+    act(browser, project, "remove/?network=management")
+    act(browser, project, "add/", kind="networks:management")
+    act(browser, project, "remove/?pool=gpu&network=backend")
+    loose = act(browser, project, "apply-text/", text=text).context["loose"]
+    assert [(each["id"], each["switch"]) for each in loose] == [("backend-2", "qm9700")]
+
+
+def test_the_text_of_one_window_does_not_silently_undo_anothers_edit(browser, project):
+    page = browser.get(draft_url(project, "file/"))
+    text, editor = page.context["text"], page.context["workspace"].draft.new_editor()
+
+    def gpus_after(count, **editor):
+        typed = text.replace("count: 64", f"count: {count}")
+        return key_figure(act(browser, project, "apply-text/", text=typed, **editor), "GPUs").value
+
+    assert [gpus_after(count, editor=editor) for count in (1, 16)] == [8, 128]
+    edit(browser, project, "pool=gpu", count="32")
+    assert gpus_after(17, editor=editor) == 256
+    assert "Use this text" in browser.get(draft_url(project, "file/")).text
+    assert gpus_after(17) == 136
 
 
 def test_no_fix_is_applied_over_an_edit_that_is_not_valid_yet(browser, project):

@@ -69,11 +69,21 @@ def test_projects_are_searched_and_sorted(browser, owner, blank, work):
     assert names("projects_filter=B200") == ["West"]
 
 
+def test_an_archived_project_leaves_the_list_until_it_is_restored(browser, project):
+    def listed(query=""):
+        return [row["name"] for row in browser.get(f"/{query}").context["projects"].rows]
+
+    browser.post(f"/projects/{project.pk}/archive/")
+    assert (listed(), listed("?archived=1")) == ([], ["Hall 2"])
+    browser.post(f"/projects/{project.pk}/archive/", {"restore": ""})
+    assert (listed(), listed("?archived=1")) == (["Hall 2"], [])
+
+
 def test_the_project_list_takes_the_same_queries_for_any_number(
     browser, owner, document, work, django_assert_num_queries
 ):
     for number in range(3):
         create_project(owner, f"Hall {number}", parse_design(document))
     work()
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(5):
         assert browser.get("/").text.count('<td class="number">512</td>') == 3

@@ -149,7 +149,7 @@ def test_the_limit_on_networks_is_stated(browser, blank):
 def test_an_action_returns_to_its_view_and_never_leaves_the_project(browser, project):
     page = act(browser, project, "undo/", "racks/?rack=B02&pick=platform")
     assert page.redirect_chain[-1][0] == draft_url(project, "racks/?rack=B02")
-    elsewhere = {"Referer": "https://example.org/racks/?a=1"}
+    elsewhere = {"Referer": "https://[example.org/racks/?a=1"}
     assert browser.post(draft_url(project, "undo/"), headers=elsewhere).url == draft_url(
         project, "sketch/"
     )

@@ -4,7 +4,7 @@ from django.db.models import F
 
 from planner import parse_design
 from studio.projects import steps
-from studio.projects.models import Step
+from studio.projects.models import MAX_LABEL_LENGTH, Step
 from studio.projects.versions import save_version
 from tests.studio.pages import act, draft_url, edit, key_figure
 
@@ -66,3 +66,15 @@ def test_undo_never_takes_back_a_version_saved_elsewhere(browser, project, owner
     document["pools"][0]["count"] = 16
     save_version(project, owner, parse_design(document), "Theirs", parent=2)
     assert key_figure(act(browser, project, "undo/"), "GPUs").value == 128
+
+
+def test_undo_keeps_text_that_the_file_editor_has_refused(browser, project):
+    edit(browser, project, "pool=gpu", count="8")
+    act(browser, project, "apply-text/", text="pools: [unfinished")
+    assert act(browser, project, "undo/", "file/").context["text"] == "pools: [unfinished"
+
+
+def test_a_step_with_a_very_long_name_is_kept(browser, project):
+    edit(browser, project, "pool=gpu", name="long " * 90)
+    label = act(browser, project, "remove/?pool=gpu").context["steps"]["undo"]
+    assert (label[:11], len(label)) == ("Delete long", MAX_LABEL_LENGTH)

@@ -114,6 +114,8 @@ def test_a_search_opens_the_one_device_or_cable_or_lists_several(browser, projec
     assert (port["cable_id"], port["far_device"]) == ("backend-leaf-003:2.1", "gpu-0003")
     several = view(browser, project, "fabric/?find=spine-00")["found"]
     assert [each["kind"] for each in several] == ["spine"] * (8 + 2)
+    assert view(browser, project, "fabric/?find=Leaf 11")["device"]["name"] == "backend-leaf-011"
+    assert view(browser, project, "fabric/?find=b03")["found_rack"] == "B03"
     assert view(browser, project, "fabric/?find=(")["found"] == []
 
 

@@ -83,7 +83,7 @@ def test_three_networks_from_an_empty_canvas_down_to_a_port(page):
     findings.get_by_role("button", name="Connect to management").click()
     expect(page.locator(".line-label")).to_have_count(5)
     findings.get_by_role("button", name="Use 3 feeds").click()
-    expect(findings).to_contain_text("No errors or warnings")
+    expect(page.locator("#findings-count")).to_contain_text("No errors or warnings")
     assert serious_violations(page) == []
 
     open_tab(page, "Fabric")
@@ -144,6 +144,47 @@ def test_a_slow_answer_never_overwrites_a_newer_one(page):
     expect(page.locator(".tabs [aria-current]")).to_have_text("Bill")
     settle(page)
     expect(key_figure(page, "GPUs")).to_have_text("72")
+
+
+def test_nothing_can_be_typed_into_the_card_that_was_selected_before(page):
+    start(page, "1,024 H100 on Ethernet")
+    held = []
+    page.route("**/sketch/?pool=storage", lambda route: held.append(route), times=1)
+    count = middle(page.get_by_label("Count ("))
+    with page.expect_request("**/sketch/?pool=storage"):
+        card(page, "pool=storage").click()
+    page.mouse.click(*count)
+    page.keyboard.type("7")
+    held.pop().continue_()
+    expect(page.locator("#inspector-title")).to_have_text("storage")
+    settle(page)
+    expect(key_figure(page, "GPUs")).to_have_text("1,024")
+
+
+def test_a_double_click_or_a_second_enter_acts_once(page):
+    start(page, "32 MI300X")
+    page.get_by_role("button", name="DGX H200").dblclick()
+    settle(page)
+    expect(page.locator(".node")).to_have_count(4)
+    page.get_by_role("button", name="Delete").focus()
+    for _ in range(2):
+        page.keyboard.press("Enter")
+        settle(page)
+    expect(page.locator(".node")).to_have_count(3)
+
+
+def test_an_edit_that_keeps_failing_waits_for_the_user(page):
+    start(page, "32 MI300X")
+    tries = []
+    page.route("**/change/**", lambda route: tries.append(route.fulfill(status=503)))
+    page.get_by_label("Count (").fill("6")
+    expect(page.locator("#connection-lost")).to_be_visible()
+    settle(page)
+    assert len(tries) == 1
+
+    page.unroute("**/change/**")
+    page.get_by_role("button", name="Try again").click()
+    expect(key_figure(page, "GPUs")).to_have_text("48")
 
 
 def test_a_large_edit_shows_its_counts_at_once_and_the_rest_when_planned(page):

@@ -15,7 +15,7 @@ _DESCRIPTIONS = {
     "mi325x-roce": "128 AMD servers on eight RoCE rails, in racks with rear doors.",
     "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
     "retrofit-15kw": "An existing air-cooled hall: one DGX H100 a rack, and long rows.",
-    "mi300x-small": "Four AMD servers and one switch, on copper, in a single rack.",
+    "mi300x-small": "Four AMD servers and one backend switch, on copper, in one rack.",
 }
 
 

@@ -13,7 +13,9 @@ export const snapped = (px) => Math.round(px / GRID_PX) * GRID_PX;
 export const isEditable = () => canvas()?.classList.contains("editable");
 
 export function focusSelection() {
-  (document.querySelector("#sheet [aria-current]") ?? canvas())?.focus({ preventScroll: true });
+  const selected = document.querySelector("#sheet [aria-current]");
+  selected?.focus({ preventScroll: true });
+  if (selected) keepInSight(selected);
 }
 
 function put(node, x, y) {

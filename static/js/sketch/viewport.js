@@ -3,15 +3,15 @@
 import { followPointer } from "../dragging.js";
 
 const MARGIN_PX = 36;
+const LEAST_GAP_PX = 4;
 const LEAST_SCALE = 0.25;
 const MOST_SCALE = 2;
 const ZOOM_STEP = 1.25;
 const DOT_GAP_PX = 20;
 
 const view = { x: 0, y: 0, scale: 1 };
-let hasBeenFitted = false;
-// The queries of the cards that are out of sight.
-let hidden = [];
+let hasBeenSeen = false;
+let isAllInSight = true;
 
 export const canvas = () => document.getElementById("canvas");
 export const nodes = () => [...document.querySelectorAll("#sheet .node")];
@@ -32,9 +32,7 @@ function apply() {
   canvas().style.backgroundPosition = `${x}px ${y}px`;
   canvas().style.backgroundSize = `${DOT_GAP_PX * scale}px ${DOT_GAP_PX * scale}px`;
   document.getElementById("zoom").textContent = `${Math.round(scale * 100)}%`;
-  hidden = nodes()
-    .filter(isOutOfSight)
-    .map((node) => node.dataset.query);
+  isAllInSight = !nodes().some(isOutOfSight);
 }
 
 function fit() {
@@ -67,21 +65,26 @@ function zoom(factor, at) {
 
 function isOutOfSight(node) {
   const [card, frame] = [node, canvas()].map((each) => each.getBoundingClientRect());
-  const [x, y] = [card.left + card.width / 2, card.top + card.height / 2];
-  return x < frame.left || x > frame.right || y < frame.top || y > frame.bottom;
+  const gaps = [
+    card.left - frame.left,
+    frame.right - card.right,
+    card.top - frame.top,
+    frame.bottom - card.bottom,
+  ];
+  return Math.min(...gaps) < LEAST_GAP_PX;
 }
 
 export function keepInSight(node) {
   if (isOutOfSight(node)) fit();
 }
 
-// A card that the user has not put out of sight must not vanish after a tidy, an undo or a fix.
+// A sketch that was wholly in sight stays so, through a tidy, an undo or more findings below it.
 function restore() {
   if (!canvas()) return;
-  const wereHidden = hidden;
+  const wasAllInSight = isAllInSight;
   apply();
-  if (!hasBeenFitted || hidden.some((query) => !wereHidden.includes(query))) fit();
-  hasBeenFitted = true;
+  if (!hasBeenSeen || (wasAllInSight && !isAllInSight)) fit();
+  hasBeenSeen = true;
 }
 
 function pan(dx, dy) {
@@ -120,5 +123,6 @@ document.addEventListener("focusin", ({ target }) => {
   if (target.matches("#sheet :focus-visible")) keepInSight(target);
 });
 document.addEventListener("page:changed", restore);
+document.addEventListener("toggle", restore, true);
 addEventListener("resize", () => canvas() && fit());
 restore();

@@ -29,7 +29,9 @@ def catalog(request: Request) -> Context:
     context = catalog_page(workspace.catalog, workspace.prices, request.query)
     if part := context.get("part"):
         context |= {
-            "form_fields": form_fields(part, is_new=request.query.get("form") == "like"),
+            "form_fields": form_fields(
+                part, request.query.get("form") == "like", workspace.catalog
+            ),
             "is_own": own_part(sketch, part.id) is not None,
             "is_shipped": part.id in load_catalog().parts,
             "is_cable": isinstance(part, Cable),

@@ -34,12 +34,14 @@ _PLAIN_COLOURINGS: dict[Colouring, str] = {
 def fabric(request: Request, plan: Plan) -> Context:
     if not plan.design.networks:
         return {}
-    query, context = request.query, {}
+    query = request.query
+    context: Context = {}
     device, port = query.get("device"), query.get("port")
     if wanted := query.get("find", "").strip():
         found = views.search(plan, wanted, _MOST_FOUND).to_dicts()
+        context["found_rack"] = wanted.upper() if wanted.upper() in plan.racks["name"] else None
         if len(found) != 1:
-            context = {"found": found, "is_cut_short": len(found) == _MOST_FOUND}
+            context |= {"found": found, "is_cut_short": len(found) == _MOST_FOUND}
         device, port = (found[0]["device"], found[0]["port"]) if len(found) == 1 else (None, None)
 
     row = plan.devices["name"].index_of(device) if device else None
@@ -138,7 +140,7 @@ def _diagram(
     trail = [(title, view.of_span(area)) for title, area in areas.items()]
     if span and (span.is_one_device or span not in areas.values()):
         trail.append((str(span), view.of_span(span)))
-    title = f"Leaf-spine diagram of {wiring.network.name}"
+    title = f"{'Leaf-spine' if wiring.facts.spines else 'Wiring'} diagram of {wiring.network.name}"
     if trail:
         title = f"Links through {trail[-1][0][0].lower()}{trail[-1][0][1:]}"
     shown, roles = outline(wiring, span, loads), network_roles(wiring.plan)

@@ -44,11 +44,13 @@ def racks(request: Request, plan: Plan) -> Context:
             floor.elevations(name), network_roles(plan), name, request.device_address
         ),
     }
-    title = "Floor plan"
+    title, caveat = "Floor plan", charts.unknown_draw(plan)
     if not floor.fits_a_close_up:
-        context["whole_floor"] = floor_plan("The whole floor", floor.whole(name), limit_kw, False)
+        whole = floor.whole(name)
+        context["whole_floor"] = floor_plan(f"The whole floor{caveat}", whole, limit_kw, False)
         title = f"The floor around {name}"
-    return context | {"close_up": floor_plan(title, floor.close_up(name), limit_kw, True)}
+    context["close_up"] = floor_plan(title + caveat, floor.close_up(name), limit_kw, True)
+    return context
 
 
 def power(request: Request, plan: Plan) -> Context:

@@ -16,7 +16,7 @@ _CHANGES = (
 
 
 def review(request: Request, plan: Plan) -> Context:
-    findings = plan.summary.findings
+    findings = request.workspace.findings
     return {"by_tier": {tier: [f for f in findings if f.tier == tier] for tier in get_args(Tier)}}
 
 

@@ -12,6 +12,7 @@ from planner.errors import refusal
 from planner.rack_moves import with_rack_moved
 from studio.projects.access import get_project, signed_in
 from studio.projects.drafts import editing, step_back
+from studio.projects.fixing import fixed
 from studio.projects.models import Draft
 from studio.projects.sketch import with_design
 from studio.projects.versions import plannable
@@ -54,18 +55,13 @@ def _unchanged_since(workspace: Workspace, draft: Draft) -> None:
 def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """The page names the remedy, and the draft's own findings say what it changes."""
     workspace = open_workspace(request, project_id)
-    findings = workspace.plan.summary.findings if workspace.plan else ()
-    remedies = {each.remedy.key: each.remedy for each in findings if each.remedy}
+    remedies = {each.remedy.key: each.remedy for each in workspace.findings if each.remedy}
     remedy = remedies.get(request.POST.get("remedy", ""))
     if remedy is None or workspace.design is None:
         raise refusal("", _OUT_OF_DATE)
-    try:
-        fixed = plannable(remedy.applied_to(workspace.design))
-    except DesignError as error:
-        raise refusal("", f"That fix does not work here. {error.problems[0].message}") from None
     with editing(workspace.project, signed_in(request), remedy.label) as edit:
         _unchanged_since(workspace, edit.draft)
-        edit.draft.sketch = with_design(edit.draft.sketch, fixed)
+        edit.draft.sketch = fixed(edit.draft.sketch, workspace.design, remedy)
     messages.success(request, f"Done: {remedy.label}")
     return back(request, project_id)
 
@@ -96,14 +92,18 @@ def _replace(draft: Draft, design: Design) -> None:
 
 @action
 def apply_text(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    """Replace the draft with a design file's text, or keep the text until it is mended."""
-    text = storable(request.POST.get("text", ""))
+    """Replace the draft with a design file's text, or keep the text until it can be used."""
+    text, editor = storable(request.POST.get("text", "")), request.POST.get("editor")
     with editing(get_project(request, project_id), signed_in(request), "The design file") as edit:
         draft, edit.is_typing = edit.draft, True
+        if editor and not draft.is_as_seen_by(editor):
+            draft.rejected_text, draft.rejected_revision = text, draft.revision
+            return redirect("draft-tab", project_id, "file")
         try:
             _replace(draft, load_design(text.encode()))
         except DesignError:
             draft.rejected_text, draft.rejected_revision = text, draft.revision + 1
+        draft.note_text_from(editor or "")
     return redirect("draft-tab", project_id, "file")
 
 

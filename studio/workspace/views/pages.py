@@ -13,6 +13,7 @@ from studio.jobs.models import Job
 from studio.projects.sketch import loose_networks
 from studio.projects.steps import next_labels
 from studio.workspace import selection as selections
+from studio.workspace.forms import fields_for
 from studio.workspace.inspector import inspector
 from studio.workspace.pickers import picker
 from studio.workspace.selection import Selection
@@ -91,10 +92,9 @@ def _selection(request: HttpRequest, workspace: Workspace, tab: Tab) -> Selectio
 
 
 def _findings(workspace: Workspace) -> dict[str, Any]:
-    summary = workspace.plan.summary if workspace.plan else None
-    findings = summary.findings if summary else ()
+    findings = workspace.findings
     return {
-        "summary": summary,
+        "summary": workspace.plan.summary if workspace.plan else None,
         "pressing": [each for each in findings if each.severity != "note"],
         "notes": [each for each in findings if each.severity == "note"],
         "problems": _located_problems(workspace),
@@ -109,7 +109,10 @@ def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
     for problem in workspace.problems:
         path, _, key = problem.field.partition(".")
         thing = next((each for each in things if each.path == path), None)
-        key = key if thing else problem.field
+        labels = (
+            {each.key: each.label for each in fields_for(thing, workspace.sketch)} if thing else {}
+        )
+        key = labels.get(key, key) if thing else problem.field
         located.append({"thing": thing, "key": key, "message": problem.message})
     return located
 

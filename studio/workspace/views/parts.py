@@ -21,7 +21,7 @@ from studio.projects.models import Project
 from studio.projects.sketch import Sketch, catalog_of
 from studio.workspace.catalog import catalog_page
 from studio.workspace.fields import storable
-from studio.workspace.part_forms import changed_figures
+from studio.workspace.part_forms import changed_figures, form_fields
 from studio.workspace.views.pages import render_tab
 from studio.workspace.views.returning import action, back
 
@@ -53,7 +53,8 @@ def save_part(request: HttpRequest, project_id: UUID) -> HttpResponse:
             sketch = edit.draft.sketch
             part = _part(sketch, request)
             is_new, part_id = request.GET.get("form") == "like", part.id
-            figures = changed_figures(part, request.POST.dict(), is_new)
+            fields = form_fields(part, is_new, catalog_of(sketch))
+            figures = changed_figures(part, fields, request.POST.dict())
             if is_new:
                 part_id = storable(request.POST.get("id", "")).strip().lower()
                 own_parts.add_part(sketch, part_id, part.id, figures)

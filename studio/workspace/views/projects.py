@@ -1,7 +1,9 @@
 """The list of projects, and the ways to start one."""
 
 from typing import Any
+from uuid import UUID
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -11,7 +13,7 @@ from planner.brief import Brief, design_from_brief, gpu_platforms
 from planner.catalog.catalog import load_catalog
 from planner.design.starters import starters
 from planner.design.validation import validate
-from studio.projects.access import signed_in
+from studio.projects.access import get_project, signed_in
 from studio.projects.models import Project
 from studio.projects.versions import create_project
 from studio.workspace.project_list import project_table
@@ -28,8 +30,24 @@ _FIRST_BRIEF = {
 
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
-    projects = project_table(signed_in(request), request.GET)
-    return render(request, "workspace/projects.html", {"projects": projects})
+    visible, shows_archive = Project.visible_to(signed_in(request)), "archived" in request.GET
+    context = {
+        "projects": project_table(visible.filter(is_archived=shows_archive), request.GET),
+        "shows_archive": shows_archive,
+        "archived": visible.filter(is_archived=True).count(),
+    }
+    return render(request, "workspace/projects.html", context)
+
+
+@require_POST
+def archive(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    """Or bring it back. Nothing is deleted."""
+    project = get_project(request, project_id)
+    project.is_archived = "restore" not in request.POST
+    project.save(update_fields=["is_archived"])
+    done = "Archived" if project.is_archived else "Restored"
+    messages.success(request, f"{done} {project.name}.")
+    return redirect("projects")
 
 
 @require_safe

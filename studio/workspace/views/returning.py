@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
-from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.contrib import messages
@@ -26,11 +25,10 @@ View = Callable[..., HttpResponse]
 def back(request: HttpRequest, project_id: UUID, **changes: object) -> HttpResponse:
     """`changes` are parameters to set, or with None to drop."""
     base = reverse("draft", args=[project_id])
-    came_from = urlsplit(
-        request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
-    )
-    tab, query = came_from.path.removeprefix(base).strip("/"), QueryDict(came_from.query)
-    if not came_from.path.startswith(base) or tab not in TABS:
+    came_from = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
+    path, _, parameters = came_from.partition(base)[2].partition("?")
+    tab, query = path.strip("/"), QueryDict(parameters)
+    if tab not in TABS:
         tab, query = FIRST_TAB, QueryDict()
     return redirect(
         f"{base}{tab}/{address(query, **dict.fromkeys(_PASSING) | changes)}".rstrip("?")
