@@ -220,6 +220,11 @@ def switch_ports(plan: Plan) -> pl.DataFrame:
     )
 
 
+def halls(plan: Plan) -> pl.DataFrame:
+    rows = [each.model_dump() | {"name": f"Hall {each.hall}"} for each in plan.summary.halls]
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
 def racks_with_contents(plan: Plan) -> pl.DataFrame:
     """The rack table, with what each rack holds in words, such as "4 × gpu"."""
     kind = pl.coalesce("pool", pl.concat_str("network", "role", separator=" "), "role").alias(

@@ -73,16 +73,25 @@ class _Picture:
             level: max(len(box.title) for box in outline.boxes if box.level == level)
             for level in self.on_level
         }
+        networks = list(dict.fromkeys(box.network for box in outline.boxes if box.network))
         placed: Counter[int] = Counter()
         self._x = []
         for box in outline.boxes:
-            self._x.append((placed[box.level] + 0.5) / self.on_level[box.level])
+            place, places = placed[box.level], self.on_level[box.level]
+            # In the whole cluster, each network has a column.
+            if box.network and len(networks) > 1:
+                place, places = networks.index(box.network), len(networks)
+            self._x.append((place + 0.5) / places)
             placed[box.level] += 1
+        self._columns = len(networks)
+
+    def _neighbours(self, box: Box) -> int:
+        return max(self.on_level[box.level], self._columns if box.network else 1)
 
     def boxes(self) -> list[Trace]:
         by_paint: dict[tuple[Paint, int], list[Tile]] = defaultdict(list)
         for box, x in zip(self._outline.boxes, self._x, strict=True):
-            neighbours = self.on_level[box.level]
+            neighbours = self._neighbours(box)
             tile = Tile(
                 x,
                 box.level,
@@ -107,7 +116,7 @@ class _Picture:
 
     def _label(self, box: Box) -> str:
         """Two short lines, or fewer where the boxes are too narrow."""
-        room = _LETTERS_IN_A_LEVEL // self.on_level[box.level]
+        room = _LETTERS_IN_A_LEVEL // self._neighbours(box)
         if box.rail is not None:
             lines = [box.title, f"rail {box.rail}"] if room >= 9 else [box.label, f"r{box.rail}"]
         elif box.heading and len(box.label) <= room:

@@ -29,7 +29,7 @@ def floor_plan(title: str, grid: Grid, limit_kw: float, is_close_up: bool) -> Pl
     shared = {
         "type": "heatmap",
         "xgap": 3 if is_close_up else 1,
-        "ygap": 9 if is_close_up else 1,
+        "ygap": 9 if is_close_up else 0,
         "hoverongaps": False,
     }
     racks = shared | {

@@ -21,7 +21,7 @@ class Pen:
     order: float = 0
 
 
-_WITHIN_CAPACITY = Pen("Within capacity", theme.EDGE)
+_WITHIN_CAPACITY = Pen("Within capacity", theme.CALM)
 _OVERLOADED = Pen("A link at up to 200%", theme.WARM, 1.5, order=1)
 _BADLY_OVERLOADED = Pen("A link over 200%", theme.HOT, 2.8, order=2)
 

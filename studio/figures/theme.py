@@ -21,6 +21,7 @@ GROUND = "var(--ground)"
 ACCENT = "var(--accent)"
 AIR = "var(--air)"
 LIQUID = "var(--liquid)"
+CALM = "var(--calm)"
 WARM = "var(--warm)"
 HOT = "var(--hot)"
 SERIES = tuple(f"var(--series-{number})" for number in range(1, 8))

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from planner.catalog.parts import Assembly, Module, Part
+from planner.catalog.parts import Assembly, Module, Part, Platform
+from planner.design.model import Pool
+from planner.design.validation import validate
 from planner.fitting import Fit, longest_run_m, optics_obstacle
+from planner.key_figures import sizing_is_final
 from planner.wording import counted
 from studio.projects.trials import fit_with
 from studio.workspace.forms import Field
@@ -81,18 +84,21 @@ def _judge_by_trial(
         fit = fit_with(workspace.sketch, selection.section, selection.entry, **{key: part.id})
         if fit is None or selection.path is None:
             return _unjudged(parts, selection)
-        verdicts.append((part, next(iter(fit.obstacles), None), ", ".join(_outcome(fit))))
+        outcome = "" if fit.obstacles else ", ".join(_outcome(part, selection, fit))
+        verdicts.append((part, next(iter(fit.obstacles), None), outcome))
     return verdicts, None
 
 
-def _outcome(fit: Fit) -> Iterator[str]:
+def _outcome(part: Part, selection: Selection, fit: Fit) -> Iterator[str]:
+    """The count stays, so another platform may mean many more GPUs."""
+    if isinstance(part, Platform) and part.gpus:
+        gpus, _ = part.totals(validate(Pool, selection.entry | {"platform": part.id}).count)
+        yield counted(gpus, "GPU")
     for sized in fit.networks:
-        if not fit.obstacles and sized.network.role != "management":
-            counts = sized.fabric.counts
-            if len(fit.networks) > 1:
-                yield f"{counted(counts.switches, 'switch')} in {sized.network.name}"
-            else:
-                yield f"{counted(counts.switches, 'switch')} in {counted(counts.tiers, 'tier')}"
+        counts = sized.fabric.counts
+        where = sized.network.name if isinstance(part, Platform) else counted(counts.tiers, "tier")
+        if sizing_is_final(sized):
+            yield f"{counted(counts.switches, 'switch')} in {where}"
 
 
 def _judge_optics(

@@ -47,6 +47,8 @@ def test_a_picker_says_why_a_part_does_not_fit_and_what_another_comes_to(browser
     switches = options(browser, project, "network=backend&pick=switch")
     assert "needs 400G ports" in switches["qm8700"].obstacle
     assert switches["sn5600"].outcome == "12 switches in 2 tiers"
+    racks = options(browser, project, "pool=gpu&pick=platform")["gb200-nvl72"]
+    assert racks.outcome.startswith(f"{64 * 72:,} GPUs")
     optics = options(browser, project, "network=backend&pick=uplink_parts")
     assert any("does not reach the longest run" in (x.obstacle or "") for x in optics.values())
 

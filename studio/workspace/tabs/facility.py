@@ -23,13 +23,14 @@ _RACKS = (
     Column("cooling", "Cooling needed"),
     Column("survives_feed_loss", "Losing a feed"),
 )
-_ROWS = (
-    Column("row", "Row"),
+_AREA = (
     Column("racks", "Racks", is_number=True),
     *_LOAD,
     Column("airflow_cfm", "CFM", is_number=True),
     Column("coolant_l_min", "L/min", is_number=True),
 )
+_HALLS = (Column("hall", "Hall"), *_AREA)
+_ROWS = (Column("row", "Row"), *_AREA)
 
 
 def racks(request: Request, plan: Plan) -> Context:
@@ -57,6 +58,7 @@ def power(request: Request, plan: Plan) -> Context:
     return {
         "by_kind": charts.power_by_kind(plan),
         "bars": charts.heat_bars(plan),
+        "halls": table("halls", views.halls(plan), _HALLS, request.query),
         "rows": table("rows", load_by(plan.racks, "hall", "row"), _ROWS, request.query),
         "racks": table("racks", views.racks_with_contents(plan), _RACKS, request.query),
         "assumptions": floor_assumptions(plan),

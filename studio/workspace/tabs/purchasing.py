@@ -10,6 +10,15 @@ from studio.figures import charts
 from studio.workspace.tables import Column, table
 from studio.workspace.tabs.request import Context, Request
 
+_CHANNELS = (
+    Column("network", "Network"),
+    Column("channel", "Channel"),
+    Column("part", "Cable or patch cord"),
+    Column("cables", "Runs", is_number=True),
+    Column("longest_m", "End to end", is_number=True),
+    Column("loss_db", "Most loss", is_number=True),
+    Column("margin_db", "Least margin", is_number=True),
+)
 _LINKS = (
     Column("a_device", "From"),
     Column("z_device", "To"),
@@ -27,7 +36,7 @@ def cabling(request: Request, plan: Plan) -> Context:
     if rows is not None:
         return context | {"links_behind": len(rows)}
     return context | {
-        "channels": views.channels(plan).to_dicts(),
+        "channels": table("channels", views.channels(plan), _CHANNELS, query),
         "lengths": charts.length_bars(plan),
     }
 
