@@ -14,20 +14,23 @@ function filterList(box) {
   }
 }
 
-function filterTable(box) {
+function filterTable(id) {
+  // The box may have been replaced since, or gone with its view.
+  const box = document.getElementById(id);
+  if (!box) return;
   const table = box.dataset.filtersTable;
   const url = new URL(location);
   url.searchParams.delete(`${table}_page`);
   url.searchParams.set(box.name, box.value);
   if (!box.value) url.searchParams.delete(box.name);
-  if (box.isConnected) enqueue({ url: url.href, regions: [`#${table}`], key: table });
+  enqueue({ url: url.href, regions: [`#${table}`], key: table });
 }
 
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.filtersList) filterList(target);
   if (target.dataset.filtersTable) {
     clearTimeout(timer);
-    timer = setTimeout(filterTable, PAUSE_MS, target);
+    timer = setTimeout(filterTable, PAUSE_MS, target.id);
   }
 });
 

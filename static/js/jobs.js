@@ -3,9 +3,10 @@
 import { enqueue, isSending, liveRegions } from "./requests.js";
 
 const EVERY_MS = 400;
+const AROUND_THE_VIEW = ["#key-figures", "#downloads", "#awaited"];
 
 async function check() {
-  const { jobs, url } = document.getElementById("awaited").dataset;
+  const { jobs, url, changesView } = document.getElementById("awaited").dataset;
   if (!jobs || isSending()) return;
   const unfinished = await (await fetch(url)).json();
   for (const [job, { done, steps }] of Object.entries(unfinished)) {
@@ -13,7 +14,8 @@ async function check() {
     if (bar && steps) Object.assign(bar, { max: steps, value: done });
   }
   if (!isSending() && jobs.split(",").some((job) => !(job in unfinished))) {
-    enqueue({ url: location.href, regions: liveRegions() });
+    const regions = changesView === undefined ? AROUND_THE_VIEW : liveRegions();
+    enqueue({ url: location.href, regions });
   }
 }
 

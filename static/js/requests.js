@@ -119,9 +119,10 @@ function showAnswer() {
     const regions = outermost([...regionsToSwap]);
     answer = null;
     regionsToSwap.clear();
-    const opened = ids("details[open][id]");
+    // Only an action of the user's own is done with what was typed in the view.
+    const restore = remember({ typed: !regions.includes("#dialog") });
     swap(page, regions);
-    for (const id of opened) document.querySelector(id)?.setAttribute("open", "");
+    restore();
     document.dispatchEvent(new Event("page:changed"));
     then?.();
   }
@@ -134,6 +135,17 @@ function rest() {
     document.getElementById(focusBeforeInert)?.focus();
   focusBeforeInert = null;
   delete document.body.dataset.busy;
+}
+
+function remember({ typed }) {
+  const opened = ids("details[open][id]");
+  const values = [...document.querySelectorAll("#view input[id]:not([type=file])")]
+    .filter((input) => typed && input.value !== input.defaultValue)
+    .map(({ id, value, selectionStart }) => ({ id, value, selectionStart }));
+  return () => {
+    for (const id of opened) document.querySelector(id)?.setAttribute("open", "");
+    for (const { id, ...state } of values) Object.assign(document.getElementById(id) ?? {}, state);
+  };
 }
 
 function outermost(regions) {

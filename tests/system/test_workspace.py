@@ -37,6 +37,14 @@ def handle(page, query):
     return middle(card(page, query).locator(".handle.below"))
 
 
+def wait_until_held(page, held):
+    for _ in range(600):
+        if held:
+            return
+        page.wait_for_timeout(50)
+    pytest.fail("The page never asked.")
+
+
 def test_three_networks_from_an_empty_canvas_down_to_a_port(page):
     start(page, "An empty canvas")
     assert serious_violations(page) == []
@@ -196,12 +204,26 @@ def test_a_large_edit_shows_its_counts_at_once_and_the_rest_when_planned(page):
     page.get_by_label("Count (").fill("2048")
     expect(key_figure(page, "GPUs")).to_have_text("16,384")
     expect(page.locator("#figure-racks")).to_contain_text(f"{racks} stale")
-    while not held:
-        page.wait_for_timeout(50)
+    wait_until_held(page, held)
     held.pop().continue_()
     expect(page.locator("#key-figures")).not_to_contain_text("stale")
     assert int(key_figure(page, "Racks").inner_text()) > 2048 // 4
     expect(page.get_by_label("Count (")).to_be_focused()
+
+
+def test_what_is_typed_in_a_view_outlasts_a_plan_that_arrives(page):
+    start(page, "1,024 H100 on Ethernet")
+    page.goto(page.url.replace("sketch/", "catalog/?part=qm9700"))
+    expect(page.locator("#awaited")).to_have_attribute("data-jobs", "")
+    held = []
+    page.route("**/progress/", lambda route: held.append(route), times=1)
+    page.get_by_label("Count (").fill("2000")
+    wait_until_held(page, held)
+    page.get_by_label("Your price").fill("12")
+    held.pop().continue_()
+    expect(page.locator("#key-figures")).not_to_contain_text("stale")
+    page.keyboard.type("3")
+    expect(page.get_by_label("Your price")).to_have_value("123")
 
 
 def test_parts_are_added_picked_and_priced_in_dialogs(page):

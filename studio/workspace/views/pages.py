@@ -71,6 +71,8 @@ def render_tab(
         if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
             context["picker"] = picker(workspace, selection, field)
     context["awaited_jobs"] = _awaited(workspace, context.get("run"))
+    # A version's files alone change little of the page, which is otherwise left undisturbed.
+    context["awaits_view"] = workspace.job or context.get("run") or tab == "growth"
     return render(request, f"workspace/tabs/{tab}.html", context)
 
 
