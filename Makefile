@@ -52,6 +52,7 @@ benchmarks: $(BIN)/uv
 	$(SYNC) --group test
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.editing
+	$(BIN)/python -m benchmarks.simulating
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Railwright needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -79,13 +79,13 @@ def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _check_length(content: bytes) -> None:
-    if len(content) > limits.MAX_FILE_BYTES:
-        raise refusal("", f"The input is over the limit of {limits.MAX_FILE_BYTES // 1024} KiB.")
+def _check_length(content: bytes, most_bytes: int = limits.MAX_FILE_BYTES) -> None:
+    if len(content) > most_bytes:
+        raise refusal("", f"The input is over the limit of {most_bytes // 1024:,} KiB.")
 
 
-def read_json(content: bytes) -> object:
-    _check_length(content)
+def read_json(content: bytes, most_bytes: int = limits.MAX_FILE_BYTES) -> object:
+    _check_length(content, most_bytes)
     try:
         # Whole numbers stay text, as in YAML, so that an endless one is refused by its field.
         return json.loads(content, object_pairs_hook=_json_object, parse_int=str)

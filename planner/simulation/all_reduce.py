@@ -7,26 +7,19 @@ import numpy as np
 import polars as pl
 
 from planner.arrays import Floats, Ints
+from planner.catalog.parts import Balancing
 from planner.design.model import Design, Workload
 from planner.plan import Plan
+from planner.simulation.engines import left_to_stragglers, shared_resources
 from planner.simulation.maxmin import NO_HOP, max_min_rates
-from planner.simulation.results import (
-    AllReduceResult,
-    BalancingResult,
-    LoadBand,
-    SimulatedBalancing,
-)
+from planner.simulation.results import AllReduceResult, BalancingResult, LoadBand
 from planner.simulation.ring import all_reduce_rings, fabric_for
 from planner.simulation.routing import Router
+from planner.simulation.transport import Transport
 
-# Odd, so that the median is one of the runs.
-ECMP_SEEDS = 31
-# The one fitted constant: how much of the pooled uplinks sender spraying fills, as its congestion
-# control leaves stragglers. Fitted to step times from the packet simulator htsim.
-SPRAY_EFFICIENCY = 0.88
+# Odd, so that the median is one of the runs. Flowlets depend on the order in which flows start.
+SEEDS: dict[Balancing, int] = {"ecmp": 31, "flowlet": 7, "adaptive": 1, "collective": 1, "spray": 1}
 
-_PAYLOAD_BYTES = 4096
-_PACKET_BYTES = 4160
 _FIBRE_DELAY_S_PER_M = 4.9e-9
 _ASSUMED_SWITCH_LATENCY_NS = 700
 _LOAD_BAND_EDGES = (0, 0.5, 1, 1.5, 2, 3)
@@ -49,9 +42,8 @@ def simulate_all_reduce(
     `on_progress` gets the runs done and their total, and may raise to stop the simulation.
     """
     job = _AllReduce(plan, design, workload)
-    steps: list[tuple[SimulatedBalancing, int]] = [("ecmp", seed) for seed in range(ECMP_SEEDS)]
-    steps += [("adaptive", 0), ("spray", 0)]
-    times: dict[SimulatedBalancing, dict[int, float]] = {}
+    steps = [(balancing, seed) for balancing, seeds in SEEDS.items() for seed in range(seeds)]
+    times: dict[Balancing, dict[int, float]] = {}
     for done, (balancing, seed) in enumerate(steps, start=1):
         times.setdefault(balancing, {})[seed] = job.run(balancing, seed).time_s
         if on_progress:
@@ -61,7 +53,7 @@ def simulate_all_reduce(
         ranks=job.rings.ranks,
         rings=job.rings.sources.shape[1],
         flows=job.rings.sources.size,
-        flows_between_leaves=np.count_nonzero(job.paths(0)[:, 1] != NO_HOP),
+        flows_between_leaves=np.count_nonzero(job.paths("ecmp", 0)[:, 1] != NO_HOP),
         bytes_per_flow=job.rings.bytes_per_flow,
         bound_s=job.bound_s,
         bound_by="scale-up" if job.bound_s == job.rings.scale_up_s else "network",
@@ -70,8 +62,16 @@ def simulate_all_reduce(
     )
 
 
+def simulate_as_designed(plan: Plan, design: Design, workload: Workload) -> BalancingResult:
+    """Under the network's own balancing alone."""
+    job = _AllReduce(plan, design, workload)
+    balancing = plan.summary.networks[job.network].balancing
+    times_s = {seed: job.run(balancing, seed).time_s for seed in range(SEEDS[balancing])}
+    return job.result(balancing, times_s)
+
+
 def link_loads(
-    plan: Plan, design: Design, workload: Workload, balancing: SimulatedBalancing, seed: int
+    plan: Plan, design: Design, workload: Workload, balancing: Balancing, seed: int
 ) -> Floats:
     """One run again, for the load on each link of the plan. A result is too small to keep those."""
     job = _AllReduce(plan, design, workload)
@@ -87,7 +87,6 @@ class _AllReduce:
         self.network = network.name
         self._links = plan.links.filter(network=network.name)
         self._router = Router(self._links)
-        self._pools = self._router.pools()
         self.rings = all_reduce_rings(workload, self._pool, self._links, plan)
         self._line_gbps = float(self._router.capacity_gbps[2 * self.rings.sources[0, 0]])
         self._arc_delay_s = self._delays_s()
@@ -107,33 +106,31 @@ class _AllReduce:
         )
         delay_s = (
             np.repeat(self._links["route_m"].to_numpy(), 2) * _FIBRE_DELAY_S_PER_M
-            + _PACKET_BYTES * 8 / (self._router.capacity_gbps * 1e9)
+            + Transport().packet_bytes * 8 / (self._router.capacity_gbps * 1e9)
             + device_ns[self._router.head] * 1e-9
         )
         # NO_HOP indexes the last entry.
         return np.append(delay_s, 0)
 
-    def paths(self, seed: int) -> Ints:
+    def paths(self, balancing: Balancing, seed: int) -> Ints:
         sources, destinations = self.rings.sources.ravel(), self.rings.destinations.ravel()
-        return self._router.hashed_paths(sources, destinations, seed)
+        return self._router.paths(sources, destinations, balancing, seed)
 
     def _latency_s(self, paths: Ints) -> float:
         """Data goes twice round the ring: once to be summed, and once to be shared."""
         delays_s = self._arc_delay_s[paths].sum(axis=1).reshape(self.rings.sources.shape)
         return 2 * float(delays_s.sum(axis=0).max())
 
-    def run(self, balancing: SimulatedBalancing, seed: int) -> _Run:
-        paths = self.paths(seed)
-        resource = np.arange(len(self._pools)) if balancing == "ecmp" else self._pools
-        capacity_gbps = np.bincount(resource, self._router.capacity_gbps)
-        hops = np.where(paths == NO_HOP, NO_HOP, resource[paths])
-        usable = np.ones(len(capacity_gbps))
+    def run(self, balancing: Balancing, seed: int) -> _Run:
+        paths, transport = self.paths(balancing, seed), Transport(balancing=balancing)
+        resource, hops, capacity_gbps = shared_resources(self._router, paths, transport)
+        usable_gbps = capacity_gbps
         if balancing == "spray":
-            usable[np.bincount(resource) > 1] = SPRAY_EFFICIENCY
+            usable_gbps = left_to_stragglers(resource, capacity_gbps)
 
         # Flows are equal and start together, so the slowest keeps its first rate to the end.
-        slowest_gbps = float(max_min_rates(hops, capacity_gbps * usable).min())
-        wire_bits = self.rings.bytes_per_flow * 8 * _PACKET_BYTES / _PAYLOAD_BYTES
+        slowest_gbps = float(max_min_rates(hops, usable_gbps).min())
+        wire_bits = self.rings.bytes_per_flow * 8 * transport.packet_bytes / transport.payload_bytes
         transfer_s = max(wire_bits / (slowest_gbps * 1e9), self.rings.scale_up_s)
         time_s = transfer_s + self._latency_s(paths)
 
@@ -141,7 +138,7 @@ class _AllReduce:
         arc_load = (flows * self._line_gbps / capacity_gbps)[resource]
         return _Run(time_s, slowest_gbps, arc_load.reshape(-1, 2).max(axis=1))
 
-    def result(self, balancing: SimulatedBalancing, time_s: dict[int, float]) -> BalancingResult:
+    def result(self, balancing: Balancing, time_s: dict[int, float]) -> BalancingResult:
         by_time = sorted(time_s, key=time_s.__getitem__)
         median_seed = by_time[len(by_time) // 2]
         median = self.run(balancing, median_seed)
@@ -165,9 +162,7 @@ class _AllReduce:
 
     def notes(self) -> Iterator[str]:
         catalog, network = self._plan.catalog, self._plan.summary.networks[self.network]
-        if network.balancing in ("flowlet", "collective"):
-            yield f"The design asks for {network.balancing} balancing, which is not simulated."
-        if (latency_s := self._latency_s(self.paths(0))) > self.bound_s / 10:
+        if (latency_s := self._latency_s(self.paths("ecmp", 0))) > self.bound_s / 10:
             yield f"Latency round so long a ring adds {latency_s * 1000:,.3g} ms to every time."
         if not self.rings.scale_up_s:
             yield "These GPUs have no scale-up links, and PCIe inside a server is not modelled."

@@ -1,38 +1,90 @@
-"""Max-min fair sharing."""
+"""Max-min fair sharing: the engine for any size, with no queues."""
+
+import heapq
 
 import numpy as np
 
 from planner.arrays import Floats, Ints
+from planner.simulation.compiled import compiled
 
 NO_HOP = -1
 _TOLERANCE = 1e-9
+# Flows that finish within this share of the time so far are taken out together.
+_BATCH = 0.005
+# Each time that so many flows have been solved for, the batches double, up to the widest.
+_WIDEST_BATCH = 0.08
+_FLOWS_BEFORE_WIDENING = 2_000_000
 
 
+@compiled
+def _users_of_resources(paths: Ints, resources: int) -> tuple[Ints, Ints]:
+    """The flows that cross resource `r` are `flows[starts[r] : starts[r + 1]]`."""
+    starts = np.zeros(resources + 1, dtype=np.int64)
+    for resource in paths.ravel():
+        if resource != NO_HOP:
+            starts[resource + 1] += 1
+    starts = np.cumsum(starts)
+    flows, filled = np.empty(starts[-1], dtype=np.int64), starts.copy()
+    for flow in range(len(paths)):
+        for resource in paths[flow]:
+            if resource != NO_HOP:
+                flows[filled[resource]] = flow
+                filled[resource] += 1
+    return starts, flows
+
+
+@compiled
 def max_min_rates(paths: Ints, capacity: Floats) -> Floats:
     """Each flow's rate when none can gain except at the cost of one that is no faster.
 
     `paths` has a row for each flow: the resources that it crosses, padded with NO_HOP.
-
-    >>> max_min_rates(np.array([[0, NO_HOP], [0, 1], [1, NO_HOP]]), np.array([10.0, 4.0])).tolist()
-    [8.0, 2.0, 2.0]
     """
-    # Padding indexes the last resource, so add one that never limits anything.
-    left = np.append(capacity, np.inf)
-    paths = np.where(paths == NO_HOP, len(capacity), paths)
-    rates = np.zeros(len(paths))
-    rising = np.arange(len(paths))
-    while len(rising):
-        hops = paths[rising]
-        users = np.bincount(hops.ravel(), minlength=len(left))
-        offers = (left / np.maximum(users, 1))[hops]
-        rate = offers.min(axis=1)
-        # A resource is a bottleneck if none of its users is held lower elsewhere. Settling all
-        # such resources at once takes a few rounds, where one at a time would take thousands.
-        has_slack = np.zeros(len(left), dtype=np.bool_)
-        has_slack[hops[offers > rate[:, None] * (1 + _TOLERANCE)]] = True
-        settled = (~has_slack[hops]).any(axis=1)
-        rates[rising[settled]] = rate[settled]
-        taken = np.repeat(rate[settled], hops.shape[1])
-        left -= np.bincount(hops[settled].ravel(), taken, minlength=len(left))
-        rising = rising[~settled]
+    starts, flows = _users_of_resources(paths, len(capacity))
+    users, left = starts[1:] - starts[:-1], capacity.copy()
+    rates = np.full(len(paths), np.inf)
+    tightest = [(left[each] / users[each], each) for each in np.flatnonzero(users)]
+    heapq.heapify(tightest)
+    while tightest:
+        listed_share, resource = heapq.heappop(tightest)
+        if not users[resource]:
+            continue
+        # A share only ever rises, so one that is out of date is simply listed again.
+        share = left[resource] / users[resource]
+        if share > listed_share * (1 + _TOLERANCE):
+            heapq.heappush(tightest, (share, resource))
+            continue
+        for flow in flows[starts[resource] : starts[resource + 1]]:
+            if rates[flow] == np.inf:
+                rates[flow] = share
+                for crossed in paths[flow]:
+                    if crossed != NO_HOP:
+                        left[crossed] -= share
+                        users[crossed] -= 1
     return rates
+
+
+def finish_times(paths: Ints, capacity: Floats, sizes: Floats) -> tuple[Floats, float]:
+    """When each flow has sent its size, all starting together; and the widest batch that was used.
+
+    >>> one_link = np.array([[0], [0]])
+    >>> finish_times(one_link, np.array([1.0]), np.array([1.0, 3.0]))[0].tolist()
+    [2.0, 4.0]
+    """
+    # No faster flow crosses a flow's bottleneck, so among equal flows those that finish first
+    # free nothing for the others.
+    if sizes.min() == sizes.max():
+        return sizes / max_min_rates(paths, capacity), 0.0
+
+    finish, left, sending = np.zeros(len(sizes)), sizes.copy(), np.arange(len(sizes))
+    now, work, batch = 0.0, 0, _BATCH
+    while len(sending):
+        rates = max_min_rates(paths[sending], capacity)
+        ends = now + left[sending] / rates
+        is_done = ends <= ends.min() * (1 + batch)
+        finish[sending[is_done]] = ends[is_done]
+        later = float(ends[is_done].max())
+        left[sending] -= rates * (later - now)
+        now, sending = later, sending[~is_done]
+        if (work := work + len(sending)) > _FLOWS_BEFORE_WIDENING:
+            work, batch = 0, min(batch * 2, _WIDEST_BATCH)
+    return finish, batch

@@ -2,9 +2,11 @@
 
 from typing import Literal
 
+from planner.catalog.parts import Balancing
 from planner.frozen import Frozen
 
-SimulatedBalancing = Literal["ecmp", "adaptive", "spray"]
+# Raise this whenever the same plan and workload would give a different result.
+MODEL_VERSION = 2
 
 
 class LoadBand(Frozen):
@@ -18,7 +20,7 @@ class BalancingResult(Frozen):
     A link's load is what its flows would send at line rate over what it can carry.
     """
 
-    balancing: SimulatedBalancing
+    balancing: Balancing
     seeds: int
     median_seed: int
     time_s: float

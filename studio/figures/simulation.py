@@ -4,8 +4,14 @@ from planner.simulation.results import AllReduceResult
 from studio.figures import theme
 from studio.quantities import quantity
 
-_COLOURS = {"ecmp": theme.WARM, "adaptive": theme.SERIES[2], "spray": theme.ACCENT}
-_HEIGHT_PX = 250
+_COLOURS = {
+    "ecmp": theme.WARM,
+    "flowlet": theme.SERIES[1],
+    "adaptive": theme.SERIES[2],
+    "collective": theme.SERIES[4],
+    "spray": theme.ACCENT,
+}
+_HEIGHT_PX = 300
 
 
 def completion_times(simulated: AllReduceResult) -> theme.Plot:

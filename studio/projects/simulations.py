@@ -9,8 +9,7 @@ from django.db import transaction
 
 from planner import Design, Plan
 from planner.arrays import Floats
-from planner.simulation.all_reduce import link_loads
-from planner.simulation.results import AllReduceResult, BalancingResult
+from planner.simulation.results import MODEL_VERSION, AllReduceResult, BalancingResult
 from studio.jobs.models import Job, Queue
 from studio.jobs.sending import start_job
 from studio.projects.models import Project, Simulation
@@ -37,6 +36,7 @@ class Experiment:
             self.design.workloads[self.index].model_dump_json(exclude={"name"}),
             self.plan.summary.model_dump_json(include={"networks", "layout"}),
             self.plan.catalog.digest,
+            str(MODEL_VERSION),
             self.baseline_key or "",
         )
         return hashlib.sha256("\n".join(inputs).encode()).hexdigest()
@@ -55,6 +55,9 @@ class Experiment:
         key = f"loads-{self.key}-{run.balancing}"
         loads: Floats | None = cache.get(key)
         if loads is None:
+            # Here, so that the server starts without Numba.
+            from planner.simulation.all_reduce import link_loads
+
             workload = self.design.workloads[self.index]
             loads = link_loads(self.plan, self.design, workload, run.balancing, run.median_seed)
             cache.set(key, loads)

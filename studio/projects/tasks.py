@@ -9,7 +9,6 @@ from planner import parse_design
 from planner.archive import plan_key
 from planner.catalog.catalog import Catalog
 from planner.exports import FILES
-from planner.simulation.all_reduce import simulate_all_reduce
 from studio.jobs.models import Job
 from studio.jobs.running import job_task, report_progress
 from studio.projects.models import Version
@@ -48,6 +47,9 @@ def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str,
 def simulate(
     job: Job, key: str, baseline_key: str | None, document: dict[str, Any], workload: int
 ) -> dict[str, Any]:
+    # Here, so that only the worker for simulations loads Numba.
+    from planner.simulation.all_reduce import simulate_all_reduce
+
     design = parse_design(document)
     plan = stored_plan(key) or plan_against(design, baseline_key)
     progress = partial(report_progress, job)

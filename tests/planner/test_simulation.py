@@ -53,14 +53,15 @@ def test_max_min_agrees_with_the_slow_method(paths, capacities):
     ],
     ids=["two-tiers", "pair", "three-tiers"],
 )
-def test_paths_are_shortest_paths_over_real_links(settings):
+@pytest.mark.parametrize("balancing", ["ecmp", "flowlet", "collective"])
+def test_paths_are_shortest_paths_over_real_links(settings, balancing):
     links = backend_plan(**settings).links
     router = Router(links)
     access = np.flatnonzero((links["tier"] == "access").to_numpy())
     sources, destinations = np.random.default_rng(1).choice(access, (2, 200))
     between_switches = links.filter(links["tier"] != "access").select("a_device", "z_device")
     graph = nx.Graph(between_switches.rows())
-    for path in router.hashed_paths(sources, destinations, seed=1):
+    for path in router.paths(sources, destinations, balancing, seed=1):
         arcs = path[path != NO_HOP]
         assert all(router.head[one] == router.tail[other] for one, other in pairwise(arcs))
         leaves = router.head[arcs[0]], router.tail[arcs[-1]]
@@ -71,7 +72,7 @@ def test_rail_only_has_no_path_between_rails():
     links = backend_plan(16, topology="rail-only").links.with_row_index()
     source, destination = (links.filter(rail=rail)["index"][:1].to_numpy() for rail in (0, 6))
     with pytest.raises(UnreachableError):
-        Router(links).hashed_paths(source.astype(int), destination.astype(int), seed=0)
+        Router(links).paths(source.astype(int), destination.astype(int), "ecmp", seed=0)
 
 
 def simulate(placement="scattered", on_progress=None, **settings):
@@ -123,14 +124,14 @@ def test_every_link_between_switches_is_in_one_load_band():
 def test_a_simulation_repeats_and_reports_its_progress():
     reports = []
     assert simulate(on_progress=lambda *report: reports.append(report)) == simulate()
-    assert reports == [(done, 33) for done in range(1, 34)]
+    assert reports == [(done, 41) for done in range(1, 42)]
 
 
 def test_uneven_spines_are_simulated_as_wired():
     plan = backend_plan(96, spines=12)
     router, links = Router(plan.links), plan.links.with_row_index()
     source, destination = (links.filter(tier="access")["index"][row] for row in (0, -1))
-    paths = router.hashed_paths(np.full(32_000, source), np.full(32_000, destination), seed=0)
+    paths = router.paths(np.full(32_000, source), np.full(32_000, destination), "ecmp", seed=0)
     flows_by_spine = np.unique(router.head[paths[:, 1]], return_counts=True)[1]
     assert (flows_by_spine / 1000).round().tolist() == [3] * 8 + [2] * 4
 
@@ -138,3 +139,14 @@ def test_uneven_spines_are_simulated_as_wired():
 def test_one_server_has_nothing_to_simulate():
     with pytest.raises(DesignError, match="nothing crosses the network"):
         simulate(count=1)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [TOP_OF_RACK, {"count": 96, "tiers": 3, "leaf_downlinks": 8, "leaves_per_group": 8}],
+    ids=["two-tiers", "three-tiers"],
+)
+def test_collective_aware_placement_overloads_no_link_where_flowlets_do(settings):
+    results = by_balancing(simulate(**settings))
+    assert (results["collective"].overloaded_links, results["collective"].peak_load) == (0, 1)
+    assert 0 < results["flowlet"].overloaded_links < results["ecmp"].overloaded_links

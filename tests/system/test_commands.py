@@ -7,7 +7,7 @@ import pytest
 
 from planner.exports import FILES
 from studio.cli import main
-from tests.designs import backend_design
+from tests.designs import all_reduce, backend_design
 
 SIZE = "size --nodes 95 --nics 8 --link-gbps 400 --switch-ports 64 --port-gbps 400"
 
@@ -89,3 +89,33 @@ def test_plan_takes_a_baseline_and_a_price_list(plan_command, tmp_path, capsys):
         40 * 25_000,
         "EUR",
     )
+
+
+def test_simulate_times_each_workload_under_its_networks_balancing(tmp_path, capsys):
+    times_s = {}
+    for balancing in ("ecmp", "collective"):
+        document = backend_design(64, switch="sn5600", topology="top-of-rack", balancing=balancing)
+        document["workloads"] = [all_reduce(placement="scattered")]
+        (tmp_path / "design.json").write_text(json.dumps(document))
+        assert main(["simulate", str(tmp_path / "design.json"), "--json"]) == 0
+        [workload] = json.loads(capsys.readouterr().out)["workloads"]
+        assert (workload["name"], workload["balancing"]) == ("sync", balancing)
+        times_s[balancing] = workload["time_s"]
+    assert times_s["ecmp"] > 2 * times_s["collective"]
+
+
+def test_flows_answers_in_the_shape_that_it_was_asked(tmp_path, capsys):
+    case = {
+        "leaves": 2,
+        "hosts_per_leaf": 1,
+        "spines": 1,
+        "link_gbps": 400,
+        "flows": [[0, 1, 10**6]],
+    }
+    answers = []
+    for document in (case, [case, case]):
+        (tmp_path / "flows.json").write_text(json.dumps(document))
+        assert main(["flows", str(tmp_path / "flows.json"), "--json"]) == 0
+        answers.append(json.loads(capsys.readouterr().out))
+    assert answers[1] == [answers[0]] * 2
+    assert answers[0]["flow_us"] == [answers[0]["step_us"]]

@@ -1,5 +1,6 @@
 """The manual's examples run, and its tables keep up with the code."""
 
+import json
 import re
 import shlex
 import shutil
@@ -11,6 +12,8 @@ from planner import build_plan
 from planner.design import model
 from planner.design.files import load_design
 from planner.exports import FILES
+from planner.simulation.cases import Answer, Case, read_cases, run_case
+from planner.simulation.transport import Dcqcn
 from studio.cli import main
 from tests.designs import backend_plan
 
@@ -40,6 +43,13 @@ def test_a_design_in_the_manual_can_be_built(text):
 def test_the_readmes_commands_succeed(checkout):
     commands = re.findall(r"^\.venv/bin/railwright (.*)", PAGES["README.md"], re.M)
     assert [main(shlex.split(command)) for command in commands] == [0, 0]
+
+
+def test_the_example_of_flows_runs_and_every_key_is_documented():
+    [text] = examples("json")
+    assert run_case(*read_cases(json.loads(text))).engine == "fluid"
+    keys = [*Case.model_fields, *Dcqcn.model_fields, *Answer.model_fields]
+    assert [key for key in keys if f"`{key}`" not in PAGES["simulation.md"]] == []
 
 
 def test_the_python_example_runs(checkout):

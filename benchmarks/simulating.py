@@ -1,0 +1,105 @@
+"""How long the engines take, warm, beside SimGrid on the same flows where it is installed."""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from planner import build_plan, parse_design
+from planner.arrays import Ints
+from planner.simulation.all_reduce import simulate_as_designed
+from planner.simulation.cases import Case, fabric_of
+from planner.simulation.engines import run_flows
+from planner.simulation.maxmin import NO_HOP
+from planner.simulation.transport import Pfc
+
+_REPEATS = 5
+_MIB = 2**20
+# Debian's python3-simgrid installs for this interpreter alone.
+_SYSTEM_PYTHON = "/usr/bin/python3"
+
+
+def _best_cpu_s(work: Callable[[], object]) -> float:
+    times_s = []
+    for _ in range(_REPEATS):
+        start = time.process_time()
+        work()
+        times_s.append(time.process_time() - start)
+    return min(times_s)
+
+
+def _fabric(side: int, pfc: Pfc | None = None) -> Case:
+    shape = {"leaves": side, "hosts_per_leaf": side, "spines": side, "link_gbps": 400}
+    return Case.model_validate(shape | {"flows": [[0, 1, 1]], "pfc": pfc})
+
+
+def _step(case: Case, sources: Ints, targets: Ints, size: int) -> tuple[float, Ints]:
+    """The CPU time of one step on paths that are hashed already, and those paths."""
+    router, sizes = fabric_of(case), np.full(len(sources), float(size))
+    paths = router.paths(sources, targets, "ecmp", seed=0)
+    return _best_cpu_s(lambda: run_flows(router, paths, sizes, case, link_latency_us=1)), paths
+
+
+def _ring(hosts: int) -> tuple[Ints, Ints]:
+    order = np.random.default_rng(0).permutation(hosts)
+    return order, np.roll(order, 1)
+
+
+def _simgrid_s(paths: Ints, size: int) -> float | None:
+    routes = [[arc for arc in path if arc != NO_HOP] for path in paths.tolist()]
+    peer = subprocess.run(
+        [_SYSTEM_PYTHON, Path(__file__).with_name("simgrid_peer.py")],
+        input=json.dumps({"routes": routes, "bytes": size, "bytes_per_s": 50e9}),
+        capture_output=True,
+        text=True,
+    )
+    if peer.returncode:
+        return None
+    cpu_s, step_s = map(float, peer.stdout.split())
+    busiest = np.bincount(paths[paths != NO_HOP]).max()
+    if not np.isclose(step_s, busiest * size / 50e9, rtol=1e-3):
+        raise RuntimeError(f"SimGrid solved another problem: its step took {step_s} s.")
+    return cpu_s
+
+
+def _large_all_reduce_s() -> float:
+    pool = {"name": "gpu", "role": "training", "platform": "dgx-b200", "count": 16_384}
+    network = {"name": "backend", "role": "backend", "pools": ["gpu"], "switch": "sn5600"}
+    workload = {"name": "sync", "kind": "all-reduce", "pool": "gpu", "bytes": 8e9}
+    design = parse_design(
+        {
+            "format": 1,
+            "name": "Benchmark",
+            "site": {"rack_power_kw": 62},
+            "pools": [pool],
+            "networks": [network | {"balancing": "spray"}],
+            "workloads": [workload | {"placement": "scattered"}],
+        }
+    )
+    plan = build_plan(design)
+    return _best_cpu_s(lambda: simulate_as_designed(plan, design, design.workloads[0]))
+
+
+def main() -> None:
+    lossless = _fabric(32, Pfc(xoff_bytes=409_600, xon_bytes=327_680))
+    fluid_s, _ = _step(lossless, *_ring(1024), 4 * _MIB)
+    print(f"1,024 flows of 4 MiB with PFC: {fluid_s * 1000:.0f} ms (target: 28)")
+
+    fair_s, paths = _step(_fabric(128), *_ring(16_384), 16 * _MIB)
+    print(f"16,384 flows, max-min: {fair_s * 1000:.1f} ms")
+    if simgrid_s := _simgrid_s(paths, 16 * _MIB):
+        print(f"SimGrid: {simgrid_s:.2f} s, {simgrid_s / fair_s:.0f} times that (target: 100)")
+    else:
+        print("SimGrid: not measured. It needs Debian's python3-simgrid.")
+
+    sources, targets = np.nonzero(~np.eye(1024, dtype=np.bool_))
+    all_to_all_s, _ = _step(_fabric(32), sources, targets, _MIB)
+    print(f"All-to-all of 1,024 hosts, max-min: {all_to_all_s:.2f} s (target: about 1)")
+    print(f"All-reduce of 131,072 GPUs, routed: {_large_all_reduce_s():.2f} s (target: about 2)")
+
+
+if __name__ == "__main__":
+    main()

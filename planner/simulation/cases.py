@@ -1,0 +1,163 @@
+"""A user's own flows, on a plain leaf-spine fabric."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from planner import limits
+from planner.arrays import Ints, grid
+from planner.design.validation import validate
+from planner.design.values import Count, Gbps, Numeric
+from planner.errors import DesignError, Problem, refusal
+from planner.frozen import Frozen
+from planner.simulation.engines import Engine, Outcome, run_flows
+from planner.simulation.maxmin import NO_HOP
+from planner.simulation.routing import Router
+from planner.simulation.transport import Bytes, Transport
+from planner.wording import counted
+
+_Index = Annotated[int, Field(ge=0, le=limits.MAX_CASE_LINKS), Numeric]
+_WITHIN_A_LEAF = -1
+
+
+class Case(Transport):
+    """Host `h` is on leaf `h // hosts_per_leaf`, and each leaf has one link to each spine."""
+
+    leaves: Count
+    hosts_per_leaf: Count
+    spines: Count
+    link_gbps: Gbps
+    link_latency_us: Annotated[float, Field(ge=0, le=100), Numeric] = 1.0
+    spine_gbps: dict[_Index, Gbps] = {}
+    flows: Annotated[
+        tuple[tuple[_Index, _Index, Bytes], ...], Field(min_length=1, max_length=limits.MAX_FLOWS)
+    ]
+    paths: tuple[Annotated[int, Field(ge=_WITHIN_A_LEAF, le=10**6), Numeric], ...] | None = None
+    seed: Annotated[int, Field(ge=0, le=2**32), Numeric] = 0
+
+
+class Counters(Frozen):
+    pauses: int
+    marked_bytes: int
+    deepest_queue_bytes: int
+
+
+class Answer(Frozen):
+    step_us: float
+    flow_us: list[float]
+    engine: Engine
+    # Over all ports. None where the engine has no queues.
+    counters: Counters | None
+    notes: list[str]
+
+
+def read_cases(document: Any) -> list[Case]:
+    """One case or a list of them. Every case is checked before any is run."""
+    if not isinstance(document, list):
+        return [_checked(document)]
+    if len(document) > limits.MAX_CASES:
+        raise refusal(
+            "", f"The file has {len(document):,} cases; the limit is {limits.MAX_CASES:,}."
+        )
+    cases = []
+    for index, each in enumerate(document):
+        try:
+            cases.append(_checked(each))
+        except DesignError as error:
+            placed = (
+                Problem(f"[{index}].{p.field}".rstrip("."), p.message) for p in error.problems
+            )
+            raise DesignError(placed) from None
+    return cases
+
+
+def _checked(document: Any) -> Case:
+    case = validate(Case, document)
+    hosts = case.leaves * case.hosts_per_leaf
+    if (links := hosts + case.leaves * case.spines) > limits.MAX_CASE_LINKS:
+        message = f"The fabric has {links:,} links; the limit is {limits.MAX_CASE_LINKS:,}."
+        raise refusal("leaves", message)
+    if max(case.spine_gbps, default=0) >= case.spines:
+        raise refusal("spine_gbps", f"The spines are numbered from 0 to {case.spines - 1}.")
+    for index, (source, destination, _) in enumerate(case.flows):
+        if max(source, destination) >= hosts or source == destination:
+            raise refusal(
+                f"flows[{index}]", f"Must join two different hosts, from 0 to {hosts - 1}."
+            )
+    if case.paths is not None:
+        _check_paths(case, case.paths)
+    return case
+
+
+def _check_paths(case: Case, paths: tuple[int, ...]) -> None:
+    if case.is_by_packet:
+        raise refusal(
+            "paths", f"With {case.balancing} balancing a flow has no one path. Drop them."
+        )
+    if len(paths) != len(case.flows):
+        raise refusal(
+            "paths", f"Has {len(paths):,} entries for {counted(len(case.flows), 'flow')}."
+        )
+    for index, ((source, destination, _), spine) in enumerate(zip(case.flows, paths, strict=True)):
+        if source // case.hosts_per_leaf == destination // case.hosts_per_leaf:
+            if spine != _WITHIN_A_LEAF:
+                raise refusal(f"paths[{index}]", "This flow stays within its leaf, so use -1.")
+        elif not 0 <= spine < case.spines:
+            raise refusal(f"paths[{index}]", f"Must be a spine, from 0 to {case.spines - 1}.")
+
+
+def fabric_of(case: Case) -> Router:
+    """Link `h` is that of host `h`. The uplinks follow, leaf by leaf."""
+    hosts = np.arange(case.leaves * case.hosts_per_leaf)
+    leaf, spine = grid(case.leaves, case.spines)
+    spine_gbps = np.array(
+        [case.spine_gbps.get(each, case.link_gbps) for each in range(case.spines)]
+    )
+    access = {"a_device": hosts, "z_device": len(hosts) + hosts // case.hosts_per_leaf}
+    uplinks = {"a_device": len(hosts) + leaf, "z_device": len(hosts) + case.leaves + spine}
+    links = pl.concat(
+        [
+            pl.DataFrame(access | {"gbps": np.full(len(hosts), case.link_gbps), "tier": "access"}),
+            pl.DataFrame(uplinks | {"gbps": spine_gbps[spine], "tier": "leaf-spine"}),
+        ]
+    )
+    return Router(links)
+
+
+def _pinned_paths(case: Case, sources: Ints, destinations: Ints) -> Ints:
+    spine = np.array(case.paths)
+    up, down = (
+        (case.leaves * case.hosts_per_leaf + hosts // case.hosts_per_leaf * case.spines + spine)
+        for hosts in (sources, destinations)
+    )
+    paths = np.stack([2 * sources, 2 * up, 2 * down + 1, 2 * destinations + 1], axis=1)
+    paths[spine == _WITHIN_A_LEAF, 1:3] = NO_HOP
+    return paths
+
+
+def run_case(case: Case) -> Answer:
+    router = fabric_of(case)
+    sources, destinations, sizes = np.array(case.flows, dtype=np.int64).T
+    if case.paths is None:
+        paths = router.paths(sources, destinations, case.balancing, case.seed)
+    else:
+        paths = _pinned_paths(case, sources, destinations)
+    return _answer(run_flows(router, paths, sizes.astype(np.float64), case, case.link_latency_us))
+
+
+def _answer(outcome: Outcome) -> Answer:
+    flow_us, queues = (outcome.flow_s * 1e6).round(3), outcome.queues
+    counters = queues and Counters(
+        pauses=queues.pauses.sum(),
+        marked_bytes=round(queues.marked_bytes.sum()),
+        deepest_queue_bytes=round(queues.deepest_queue_bytes.max()),
+    )
+    return Answer(
+        step_us=flow_us.max(),
+        flow_us=flow_us.tolist(),
+        engine=outcome.engine,
+        counters=counters,
+        notes=outcome.notes,
+    )

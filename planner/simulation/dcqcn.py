@@ -1,0 +1,108 @@
+"""A DCQCN sender's rate. Times are in ticks, and rates in bytes a tick."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.arrays import Floats
+from planner.simulation.compiled import compiled
+from planner.simulation.transport import Dcqcn
+
+Senders = NDArray[Any]
+
+_SENDER = np.dtype(
+    [
+        (name, np.float64)
+        for name in (
+            *("line_rate", "rate", "target_rate", "alpha"),
+            # When the notice that is on its way arrives, and when the receiver may send another.
+            *("notice_at", "quiet_until"),
+            *("alpha_timer_at", "rate_timer_at", "timer_expiries", "byte_expiries", "bytes"),
+        )
+    ]
+)
+# So that a flow which is cut again and again still ends.
+_LEAST_SHARE_OF_LINE_RATE = 1e-4
+
+
+class Rules(NamedTuple):
+    threshold_bytes: float
+    g: float
+    notice_interval: float
+    rate_timer: float
+    alpha_timer: float
+    byte_counter: float
+    fast_recovery_steps: float
+    additive_increase: float
+    hyper_increase: float
+
+
+def rules_in_ticks(settings: Dcqcn, tick_us: float, is_on: bool) -> Rules:
+    """Where it is off, no queue is ever deep enough to mark."""
+    bytes_a_tick_per_gbps = 125 * tick_us
+    return Rules(
+        float(settings.ecn_threshold_bytes) if is_on else np.inf,
+        float(settings.g),
+        settings.cnp_interval_us / tick_us,
+        settings.rate_timer_us / tick_us,
+        settings.alpha_timer_us / tick_us,
+        float(settings.byte_counter),
+        float(settings.fast_recovery_steps),
+        settings.additive_increase_gbps * bytes_a_tick_per_gbps,
+        settings.hyper_increase_gbps * bytes_a_tick_per_gbps,
+    )
+
+
+def new_senders(line_rates: Floats, settings: Dcqcn) -> Senders:
+    senders = np.zeros(len(line_rates), _SENDER)
+    senders["line_rate"] = senders["rate"] = senders["target_rate"] = line_rates
+    senders["alpha"] = settings.initial_alpha
+    # The timers start with the first notice.
+    senders["notice_at"] = senders["alpha_timer_at"] = senders["rate_timer_at"] = np.inf
+    return senders
+
+
+@compiled
+def mark(sender: Any, now: float, feedback_delay: float, rules: Rules) -> None:
+    """The receiver answers at once, or if it has just done so, when its interval is over."""
+    if sender.notice_at == np.inf:
+        sent_at = max(now, sender.quiet_until)
+        sender.notice_at = sent_at + feedback_delay
+        sender.quiet_until = sent_at + rules.notice_interval
+
+
+@compiled
+def adjust(sender: Any, now: float, rules: Rules) -> None:
+    if now >= sender.notice_at:
+        least = sender.line_rate * _LEAST_SHARE_OF_LINE_RATE
+        sender.target_rate = sender.rate
+        sender.rate = max(sender.rate * (1 - sender.alpha / 2), least)
+        sender.alpha = (1 - rules.g) * sender.alpha + rules.g
+        sender.alpha_timer_at, sender.rate_timer_at = (
+            now + rules.alpha_timer,
+            now + rules.rate_timer,
+        )
+        sender.timer_expiries = sender.byte_expiries = sender.bytes = 0
+        sender.notice_at = np.inf
+    if now >= sender.alpha_timer_at:
+        sender.alpha *= 1 - rules.g
+        sender.alpha_timer_at += rules.alpha_timer
+    if now >= sender.rate_timer_at:
+        sender.rate_timer_at += rules.rate_timer
+        sender.timer_expiries += 1
+        _increase(sender, rules)
+    if sender.bytes >= rules.byte_counter:
+        sender.bytes = 0
+        sender.byte_expiries += 1
+        _increase(sender, rules)
+
+
+@compiled
+def _increase(sender: Any, rules: Rules) -> None:
+    if min(sender.timer_expiries, sender.byte_expiries) > rules.fast_recovery_steps:
+        sender.target_rate += rules.hyper_increase
+    elif max(sender.timer_expiries, sender.byte_expiries) > rules.fast_recovery_steps:
+        sender.target_rate += rules.additive_increase
+    sender.target_rate = min(sender.target_rate, sender.line_rate)
+    sender.rate = (sender.rate + sender.target_rate) / 2
