@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planner import DesignError
-from planner.simulation import engines
+from planner.simulation import engines, maxmin
 from planner.simulation.balancing import spread_evenly
 from planner.simulation.cases import read_cases, run_case
 from planner.simulation.maxmin import NO_HOP, finish_times
@@ -131,6 +131,18 @@ def test_finish_times_agree_with_solving_again_at_every_end(flows, capacities, a
     padded = np.array([path + [NO_HOP] * (3 - len(path)) for path in paths])
     times, _ = finish_times(padded, np.array(capacities, float), np.array(sizes, float))
     assert times.tolist() == pytest.approx(slow_finish_times(paths, capacities, sizes), rel=0.01)
+
+
+def test_batches_widen_to_a_stated_limit_and_the_step_time_stays_within_it(monkeypatch):
+    random = np.random.default_rng(5)
+    pairs = [(source, target) for source in range(16) for target in range(16) if source != target]
+    flows = [[*pair, int(random.integers(MIB, 64 * MIB))] for pair in pairs]
+    fine = run(flows)
+    monkeypatch.setattr(maxmin, "_FLOWS_BEFORE_WIDENING", 1)
+    coarse = run(flows)
+    assert fine.notes == []
+    assert coarse.notes == ["Flows that end within 8% of each other were taken out together."]
+    assert coarse.step_us == pytest.approx(fine.step_us, rel=0.08)
 
 
 @given(
