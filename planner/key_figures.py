@@ -56,8 +56,7 @@ def _figures(summary: Summary | None) -> list[KeyFigure]:
 
 def sizing_is_final(sized: SizedNetwork) -> bool:
     """Management also serves what placing adds, and a reserve's switches are bought later."""
-    has_reserve = any(a.pool.count < a.pool.planned_count for a in sized.attachments.values())
-    return sized.network.role != "management" and not has_reserve
+    return sized.network.role != "management" and not sized.has_reserve
 
 
 def early_figures(

@@ -193,8 +193,7 @@ def channels(plan: Plan) -> pl.DataFrame:
 def switch_ports(plan: Plan) -> pl.DataFrame:
     """For each switch, its links and its used and free faceplate cages."""
     faceplate_cages = {
-        switch.id: switch.ports.cages + (switch.uplink_ports.cages if switch.uplink_ports else 0)
-        for switch in plan.catalog.switches.values()
+        switch.id: switch.faceplate_cages for switch in plan.catalog.switches.values()
     }
     data_links = plan.links.filter(pl.col("a_port") != "mgmt0")
 

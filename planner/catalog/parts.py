@@ -198,6 +198,10 @@ class Switch(Part):
     # Links that a cage holds under `port_name`, before `breakout_name` applies.
     native_links: Lanes = 1
 
+    @property
+    def faceplate_cages(self) -> int:
+        return self.ports.cages + (self.uplink_ports.cages if self.uplink_ports else 0)
+
 
 class Module(Part):
     """A pluggable transceiver. The optical figures describe one of its connectors."""

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import Any
@@ -43,8 +42,7 @@ def _with_parts(catalog: Catalog, parts_json: str) -> Catalog:
                 _check_port_names(part, catalog.replacing(cages=sections["cages"]))
             sections[section][own.id] = part
         except DesignError as error:
-            place = f"parts[{index}]"
-            problems += [replace(p, field=f"{place}.{p.field}".rstrip(".")) for p in error.problems]
+            problems += error.within(f"parts[{index}]")
     if problems:
         raise DesignError(problems)
     return catalog.replacing(**sections)

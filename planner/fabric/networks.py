@@ -6,7 +6,7 @@ It builds no tables, so it is quick at any size and is what refuses a design at 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from planner.baseline import Seats
 from planner.catalog.catalog import Catalog
@@ -53,6 +53,10 @@ class SizedNetwork:
     border_socket: Socket | None = None
 
     @property
+    def has_reserve(self) -> bool:
+        return any(each.pool.count < each.pool.planned_count for each in self.attachments.values())
+
+    @property
     def ends(self) -> TierEnds:
         return _tier_ends(self.switches, self.attachments, self.downlink_sockets)
 
@@ -95,7 +99,7 @@ def _fields_of(network: Network, design: Design) -> Iterator[None]:
         yield
     except DesignError as error:
         place = f"networks[{design.networks.index(network)}]"
-        raise DesignError(replace(p, field=f"{place}.{p.field}") for p in error.problems) from None
+        raise DesignError(error.within(place)) from None
 
 
 def _with_defaults(network: Network) -> Network:

@@ -30,7 +30,7 @@ def faceplate(plan: Plan, device: int) -> list[Cage]:
     switch = plan.catalog.switches.get(plan.devices["part"][device] or "")
     if switch is None:
         return []
-    total = switch.ports.cages + (switch.uplink_ports.cages if switch.uplink_ports else 0)
+    total = switch.faceplate_cages
     cages = {number: Cage(number, "free") for number in range(1, total + 1)}
     data_ports = views.ports(plan, device).filter(pl.col("cage") != "mgmt0")
     for links in data_ports.partition_by("cage"):

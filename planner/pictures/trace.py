@@ -7,6 +7,7 @@ import polars as pl
 
 from planner import views
 from planner.arrays import Ints
+from planner.catalog.parts import Platform
 from planner.errors import refusal
 from planner.pictures.wiring import Wiring
 from planner.plan import Plan
@@ -64,9 +65,13 @@ def trace(wiring: Wiring, source: Gpu, target: Gpu) -> Trace:
     return Trace(_hops(plan, links, start["a_device"]), paths, tuple(notes))
 
 
-def gpus_in_node(plan: Plan, device: int) -> int:
+def _platform_of(plan: Plan, device: int) -> Platform:
     pool = next(each for each in plan.design.pools if each.name == plan.devices["pool"][device])
-    platform = plan.catalog.platforms[pool.platform]
+    return plan.catalog.platforms[pool.platform]
+
+
+def gpus_in_node(plan: Plan, device: int) -> int:
+    platform = _platform_of(plan, device)
     return platform.gpus // platform.nodes
 
 
@@ -95,8 +100,7 @@ def _nic_link(wiring: Wiring, gpu: Gpu, field: str) -> dict[str, int]:
 
 
 def _has_scale_up(plan: Plan, device: int) -> bool:
-    pool = next(each for each in plan.design.pools if each.name == plan.devices["pool"][device])
-    gpu = plan.catalog.gpus.get(plan.catalog.platforms[pool.platform].gpu or "")
+    gpu = plan.catalog.gpus.get(_platform_of(plan, device).gpu or "")
     return bool(gpu and gpu.scale_up_gb_s)
 
 

@@ -10,7 +10,7 @@ from planner import limits
 from planner.arrays import Ints, grid
 from planner.design.validation import validate
 from planner.design.values import Count, Gbps, Numeric
-from planner.errors import DesignError, Problem, refusal
+from planner.errors import DesignError, refusal
 from planner.frozen import Frozen
 from planner.simulation.engines import Engine, Outcome, run_flows
 from planner.simulation.maxmin import NO_HOP
@@ -66,10 +66,7 @@ def read_cases(document: Any) -> list[Case]:
         try:
             cases.append(_checked(each))
         except DesignError as error:
-            placed = (
-                Problem(f"[{index}].{p.field}".rstrip("."), p.message) for p in error.problems
-            )
-            raise DesignError(placed) from None
+            raise DesignError(error.within(f"[{index}]")) from None
     return cases
 
 

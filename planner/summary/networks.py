@@ -63,7 +63,7 @@ def summarize_network(
         "spine_core_links": kinds["spine-core", "spine"],
     }
     reasons = full.reasons
-    if any(each.pool.count < each.pool.planned_count for each in sized.attachments.values()):
+    if sized.has_reserve:
         reasons = (_reserve(sized, counts["switches"]), *reasons)
 
     graph, leaves, upper = SwitchGraph(links), own.filter(role="leaf"), sized.fabric.upper
