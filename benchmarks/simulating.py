@@ -10,10 +10,12 @@ import numpy as np
 
 from planner import build_plan, parse_design
 from planner.arrays import Ints
-from planner.simulation.all_reduce import simulate_as_designed
-from planner.simulation.cases import Case, fabric_of
+from planner.catalog.parts import Balancing
+from planner.simulation.cases import Case, network_of
 from planner.simulation.engines import run_flows
 from planner.simulation.maxmin import NO_HOP
+from planner.simulation.results import Trial
+from planner.simulation.study import Study
 from planner.simulation.transport import Pfc
 
 _REPEATS = 5
@@ -38,9 +40,9 @@ def _fabric(side: int, pfc: Pfc | None = None) -> Case:
 
 def _step(case: Case, sources: Ints, targets: Ints, size: int) -> tuple[float, Ints]:
     """The CPU time of one step on paths that are hashed already, and those paths."""
-    router, sizes = fabric_of(case), np.full(len(sources), float(size))
-    paths = router.paths(sources, targets, "ecmp", seed=0)
-    return _best_cpu_s(lambda: run_flows(router, paths, sizes, case, link_latency_us=1)), paths
+    network, sizes = network_of(case), np.full(len(sources), float(size))
+    paths = network.router.paths(sources, targets, "ecmp", seed=0)
+    return _best_cpu_s(lambda: run_flows(network, paths, sizes)), paths
 
 
 def _ring(hosts: int) -> tuple[Ints, Ints]:
@@ -65,22 +67,23 @@ def _simgrid_s(paths: Ints, size: int) -> float | None:
     return cpu_s
 
 
-def _large_all_reduce_s() -> float:
-    pool = {"name": "gpu", "role": "training", "platform": "dgx-b200", "count": 16_384}
+def _on_a_plan_s(servers: int, kind: str, balancing: Balancing) -> float:
+    """One run of a scattered workload, from the plan's tables to its time."""
+    pool = {"name": "gpu", "role": "training", "platform": "dgx-b200", "count": servers}
     network = {"name": "backend", "role": "backend", "pools": ["gpu"], "switch": "sn5600"}
-    workload = {"name": "sync", "kind": "all-reduce", "pool": "gpu", "bytes": 8e9}
+    workload = {"name": "sync", "kind": kind, "pool": "gpu", "bytes": 8e9}
     design = parse_design(
         {
             "format": 1,
             "name": "Benchmark",
             "site": {"rack_power_kw": 62},
             "pools": [pool],
-            "networks": [network | {"balancing": "spray"}],
+            "networks": [network],
             "workloads": [workload | {"placement": "scattered"}],
         }
     )
     plan = build_plan(design)
-    return _best_cpu_s(lambda: simulate_as_designed(plan, design, design.workloads[0]))
+    return _best_cpu_s(lambda: Study(plan, design, 0).time_s(Trial(balancing, seed=0)))
 
 
 def main() -> None:
@@ -95,10 +98,12 @@ def main() -> None:
     else:
         print("SimGrid: not measured. It needs Debian's python3-simgrid.")
 
-    sources, targets = np.nonzero(~np.eye(1024, dtype=np.bool_))
-    all_to_all_s, _ = _step(_fabric(32), sources, targets, _MIB)
-    print(f"All-to-all of 1,024 hosts, max-min: {all_to_all_s:.2f} s (target: about 1)")
-    print(f"All-reduce of 131,072 GPUs, routed: {_large_all_reduce_s():.2f} s (target: about 2)")
+    balancings: tuple[Balancing, ...] = ("ecmp", "spray")
+    for servers, kind, target_s in ((128, "all-to-all", 1), (16_384, "all-reduce", 2)):
+        for balancing in balancings:
+            cpu_s = _on_a_plan_s(servers, kind, balancing)
+            what = f"One {kind} of {8 * servers:,} GPUs with {balancing}, routed"
+            print(f"{what}: {cpu_s:.2f} s (target: about {target_s})")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,13 @@ CATEGORY_NAMES = {
     "power": "PDUs",
     "cooling": "CDUs",
 }
+BALANCING_NAMES = {
+    "ecmp": "ECMP",
+    "flowlet": "Flowlet",
+    "adaptive": "Adaptive",
+    "collective": "Collective-aware",
+    "spray": "Spraying",
+}
 _IRREGULAR_PLURALS = {"leaf": "leaves", "border leaf": "border leaves", "switch": "switches"}
 
 

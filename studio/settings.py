@@ -87,15 +87,6 @@ if _database["ENGINE"] == _SQLITE:
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# It holds a simulation's load on every link, which is megabytes for a large design.
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "TIMEOUT": 3600,
-        "OPTIONS": {"MAX_ENTRIES": 12},
-    }
-}
-
 REDIS_URL = env.str("REDIS_URL", default="")
 BROKER_FILE = DATA_FOLDER / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"

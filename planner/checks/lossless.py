@@ -4,40 +4,39 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from planner.cabling.headroom import MTU_BYTES, headroom_bytes
 from planner.checks.networks import gpu_fabrics
 from planner.design.model import Network
 from planner.design.remedies import Remedy, on_network
 from planner.plan import Plan
 from planner.summary.findings import Finding, finding, not_checked
+from planner.wording import counted
 
-# The headroom formula and its constants are those of SONiC's calculation for NVIDIA switches,
-# without the terms that differ by chip, so the result is a lower bound.
-_MTU_BYTES = 4200
-_SIGNAL_M_S = 1.98e8
-_BYTES_PER_QUANTUM = 64
-_KIB = 1024
 # As between the default thresholds.
 _ECN_OVER_PFC = 0.75
 
 
-def headroom_bytes(gbps: pl.Expr, length_m: pl.Expr) -> pl.Expr:
-    """What still arrives at a port after it has sent a pause."""
-    quanta = pl.when(gbps <= 100).then(394).when(gbps <= 200).then(453).otherwise(905)
-    on_the_cable = 2 * length_m * gbps * 1e9 / 8 / _SIGNAL_M_S
-    return ((2 * _MTU_BYTES + on_the_cable + _BYTES_PER_QUANTUM * quanta) / _KIB).ceil() * _KIB
-
-
-def _roce_fabrics(plan: Plan) -> Iterator[Network]:
-    return (network for network, facts in gpu_fabrics(plan) if facts.protocol == "ethernet")
+def _fabrics_with_pfc(plan: Plan) -> Iterator[Network]:
+    for network, facts in gpu_fabrics(plan):
+        if facts.protocol == "ethernet" and network.flow_control == "pfc":
+            yield network
 
 
 def pfc_headroom(plan: Plan) -> Iterator[Finding]:
-    for network in _roce_fabrics(plan):
+    for network in _fabrics_with_pfc(plan):
         links = plan.links.filter(pl.col("tier") != "external", network=network.name)
-        length_m = pl.lit(plan.cables["length_m"].gather(links["cable"])).fill_null(
-            pl.col("route_m")
-        )
-        links = links.with_columns(headroom=headroom_bytes(pl.col("gbps"), length_m))
+        needed = headroom_bytes(links, plan.cables)
+        set_bytes = network.pfc_headroom_kb and network.pfc_headroom_kb * 1000
+        if set_bytes and (short := (needed > set_bytes).sum()):
+            yield finding(
+                "warning",
+                "pfc-headroom-short",
+                f"{counted(int(short), 'link')} of '{network.name}' can drop packets after a "
+                f"pause, as they need over {network.pfc_headroom_kb:g} KB of headroom.",
+                "Let each port's headroom follow from its cable.",
+                on_network("Size the headroom by cable", network, pfc_headroom_kb=None),
+            )
+        links = links.with_columns(headroom=set_bytes or needed)
         ports = pl.concat(
             [
                 links.select("headroom", device="z_device"),
@@ -73,13 +72,13 @@ def _lower_thresholds(network: Network, switches: pl.DataFrame, buffer_mb: float
     room_kb = ((buffer_mb * 1e6 - pl.col("headroom")) / pl.col("ports") / 1000).min().floor()
     pfc_kb = switches.select(room_kb).item()
     ecn_kb = min(network.ecn_max_kb, pfc_kb * _ECN_OVER_PFC)
-    if ecn_kb * 1000 < _MTU_BYTES:
+    if ecn_kb * 1000 < MTU_BYTES:
         return None
     return on_network(f"Pause at {pfc_kb:,g} KB", network, pfc_xoff_kb=pfc_kb, ecn_max_kb=ecn_kb)
 
 
 def ecn_before_pfc(plan: Plan) -> Iterator[Finding]:
-    for network in _roce_fabrics(plan):
+    for network in _fabrics_with_pfc(plan):
         if network.ecn_max_kb >= network.pfc_xoff_kb:
             lower_kb = network.pfc_xoff_kb * _ECN_OVER_PFC
             yield finding(

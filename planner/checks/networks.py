@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from planner.checks.remedies import one_to_one
 from planner.design.model import Network
 from planner.design.remedies import Remedy, on_network
 from planner.plan import Plan
@@ -32,7 +33,7 @@ def gpu_fabric_oversubscribed(plan: Plan) -> Iterator[Finding]:
                 f"'{name}' is oversubscribed {' and '.join(over)}. GPUs all send at once, so "
                 "traffic that goes that far up slows by as much.",
                 "Use 1:1.",
-                _one_to_one(network),
+                one_to_one(network),
             )
         have, want = facts.bisection_gbps, facts.full_bisection_gbps
         if have and want and have < want:
@@ -43,16 +44,6 @@ def gpu_fabric_oversubscribed(plan: Plan) -> Iterator[Finding]:
                 f"and their nodes could send {want / 1000:,g}.",
                 "Add uplinks, or keep each job within one half.",
             )
-
-
-def _one_to_one(network: Network) -> Remedy:
-    """Pins would hold the ratio where it is, or be too few for the new one."""
-    ratios = ("oversubscription", "spine_oversubscription")
-    pins = ("leaf_downlinks", "leaf_uplinks", "spine_downlinks", "leaves_per_group")
-    counts = ("tiers", "leaves", "spines", "cores")
-    keys = [key for key in (*ratios, *pins, *counts) if getattr(network, key)]
-    label = "Use 1:1" if set(keys) <= set(ratios) else "Unpin and use 1:1"
-    return on_network(label, network, **dict.fromkeys(keys))
 
 
 def uneven_uplinks(plan: Plan) -> Iterator[Finding]:

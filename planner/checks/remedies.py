@@ -1,15 +1,29 @@
-"""A remedy is offered only if the design that it leads to can be sized."""
+"""What the remedies of the review and of a simulation share."""
 
-from planner.design.remedies import Remedy
+from planner.design.model import Network
+from planner.design.remedies import Remedy, on_network
 from planner.errors import DesignError
 from planner.fabric.networks import size_networks
 from planner.plan import Plan
 
 
 def if_workable(remedy: Remedy | None, plan: Plan) -> Remedy | None:
+    """A remedy is offered only if the design that it leads to can be sized."""
     try:
         if remedy:
             size_networks(remedy.applied_to(plan.design), plan.catalog)
     except DesignError:
         return None
     return remedy
+
+
+def one_to_one(network: Network) -> Remedy:
+    """Pins would hold the ratio where it is, or be too few for the new one."""
+    ratios = ("oversubscription", "spine_oversubscription")
+    pins = ("leaf_downlinks", "leaf_uplinks", "spine_downlinks", "leaves_per_group")
+    counts = ("tiers", "leaves", "spines", "cores")
+    keys = [key for key in (*ratios, *pins, *counts) if getattr(network, key)]
+    label = "Use 1:1" if set(keys) <= set(ratios) else "Unpin and use 1:1"
+    # Other roles are oversubscribed by default.
+    ratio = {} if network.joins_gpus else {"oversubscription": 1}
+    return on_network(label, network, **dict.fromkeys(keys) | ratio)

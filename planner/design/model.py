@@ -19,6 +19,7 @@ from planner.design.values import (
     RackKw,
     Ratio,
 )
+from planner.design.workloads import ListedWorkload
 from planner.frozen import Frozen
 
 FORMAT = 1
@@ -32,9 +33,10 @@ Topology = Literal["rail-optimized", "top-of-rack", "rail-only", "dual-homed", "
 Media = Literal["auto", "fibre", "multimode", "single-mode"]
 LeafPlacement = Literal["auto", "in-rack", "mid-row", "end-of-row"]
 Structured = Literal["auto", "interconnect", "cross-connect", "none"]
-Placement = Literal["packed", "scattered"]
+CongestionControl = Literal["none", "dcqcn", "uec"]
 
 FixedParts = Annotated[tuple[PartId, ...], Field(max_length=8)]
+QueuePairs = Annotated[int, Field(ge=1, le=64), Numeric]
 Kilobytes = Annotated[float, Field(ge=1, le=10**6), Numeric]
 
 GPU_FABRIC_ROLES = ("backend", "inference")
@@ -145,8 +147,13 @@ class Network(SizingRules, Identified):
     breakout: Annotated[Literal["splitter", "cassette"], AnyCase] = "splitter"
     structured: Annotated[Structured, AnyCase] = "auto"
     trunks: Annotated[Literal["mpo", "mmc"], AnyCase] = "mpo"
+    queue_pairs: QueuePairs = 1
+    congestion_control: Annotated[CongestionControl, AnyCase] | None = None
+    flow_control: Annotated[Literal["pfc", "none"], AnyCase] = "pfc"
     ecn_max_kb: Kilobytes = 300
     pfc_xoff_kb: Kilobytes = 400
+    # For each port. None is what its cable needs.
+    pfc_headroom_kb: Kilobytes | None = None
 
     def fixed_parts(self, tier: str) -> tuple[str, ...]:
         return getattr(self, FIXED_PARTS[tier]) if tier in FIXED_PARTS else ()
@@ -154,14 +161,6 @@ class Network(SizingRules, Identified):
     @property
     def joins_gpus(self) -> bool:
         return self.role in GPU_FABRIC_ROLES
-
-
-class Workload(Frozen):
-    name: Name
-    kind: Annotated[Literal["all-reduce"], AnyCase]
-    pool: Name
-    bytes: Annotated[int, Field(ge=1, le=10**15), Numeric]
-    placement: Annotated[Placement, AnyCase] = "packed"
 
 
 class OwnPart(Frozen):
@@ -193,7 +192,7 @@ class Design(Frozen):
     site: Site = Site()
     pools: Annotated[tuple[Pool, ...], Field(min_length=1, max_length=limits.MAX_POOLS)]
     networks: Annotated[tuple[Network, ...], Field(max_length=limits.MAX_NETWORKS)]
-    workloads: Annotated[tuple[Workload, ...], Field(max_length=limits.MAX_WORKLOADS)] = ()
+    workloads: Annotated[tuple[ListedWorkload, ...], Field(max_length=limits.MAX_WORKLOADS)] = ()
     parts: Annotated[tuple[OwnPart, ...], Field(max_length=limits.MAX_OWN_PARTS)] = ()
     prices: PriceList = PriceList()
 

@@ -7,13 +7,17 @@ from typing import Any, Literal
 
 from planner.design.model import Design, Network
 from planner.design.validation import parse_design
+from planner.design.workloads import Workload
 from planner.frozen import Frozen
 
 
 class Change(Frozen):
-    """Keys to set, or with None to unset. An id that the design lacks adds a pool or network."""
+    """Keys to set, or with None to unset. An id that the design lacks adds a pool or network.
 
-    section: Literal["site", "pools", "networks"]
+    A workload's id is its name.
+    """
+
+    section: Literal["site", "pools", "networks", "workloads"]
     id: str | None = None
     values: dict[str, Any]
 
@@ -43,9 +47,10 @@ def _entry(document: dict[str, Any], change: Change) -> dict[str, Any]:
         site: dict[str, Any] = document["site"]
         return site
     entries: list[dict[str, Any]] = document[change.section]
-    if not any(entry["id"] == change.id for entry in entries):
+    key = "name" if change.section == "workloads" else "id"
+    if not any(entry[key] == change.id for entry in entries):
         entries.append({"id": change.id, "name": change.id})
-    return next(entry for entry in entries if entry["id"] == change.id)
+    return next(entry for entry in entries if entry[key] == change.id)
 
 
 def on_site(label: str, **values: Any) -> Remedy:
@@ -54,6 +59,11 @@ def on_site(label: str, **values: Any) -> Remedy:
 
 def on_network(label: str, network: Network, **values: Any) -> Remedy:
     return Remedy(label=label, changes=(Change(section="networks", id=network.id, values=values),))
+
+
+def on_workload(label: str, workload: Workload, **values: Any) -> Remedy:
+    change = Change(section="workloads", id=workload.name, values=values)
+    return Remedy(label=label, changes=(change,))
 
 
 def unused_name(wanted: str, taken: Container[str]) -> str:

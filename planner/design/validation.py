@@ -1,12 +1,13 @@
 """Plain data in; a design, or everything that is wrong with it, out."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from planner.design.model import FORMAT, Design
+from planner.design.workloads import POOL_KEYS, Exchange, Training, record_for
 from planner.errors import DesignError, Problem, refusal, suggestion
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -50,7 +51,7 @@ def validate(model: type[Model], document: object) -> Model:
         return model.model_validate(document)
     except ValidationError as invalid:
         errors = _without_echoes(invalid.errors())[:_MAX_PROBLEMS]
-        raise DesignError(_problem(model, error) for error in errors) from None
+        raise DesignError(_problem(model, document, error) for error in errors) from None
 
 
 def _without_echoes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
@@ -65,12 +66,12 @@ def _without_echoes(errors: list[ErrorDetails]) -> list[ErrorDetails]:
     ]
 
 
-def _problem(model: type[BaseModel], error: ErrorDetails) -> Problem:
+def _problem(model: type[BaseModel], document: Any, error: ErrorDetails) -> Problem:
     place = error["loc"]
     steps = (f"[{step}]" if isinstance(step, int) else f".{step[:60]}" for step in place)
     field = "".join(steps).removeprefix(".")
     if error["type"] == "extra_forbidden":
-        keys = _model_at(model, place[:-1]).model_fields
+        keys = _model_at(model, document, place[:-1]).model_fields
         return Problem(field, f"Unknown key. {suggestion(str(place[-1]), keys)}")
     if error["input"] is None:
         return Problem(field, "Has no value. Give it one, or remove the key if it is optional.")
@@ -80,7 +81,9 @@ def _problem(model: type[BaseModel], error: ErrorDetails) -> Problem:
     return Problem(field, error["msg"].replace("Input should be", "Must be") + ".")
 
 
-def _model_at(model: type[BaseModel], place: Sequence[int | str]) -> type[BaseModel]:
+def _model_at(model: type[BaseModel], document: Any, place: Sequence[int | str]) -> type[BaseModel]:
+    if model is Design and place and place[0] == "workloads":
+        return record_for(document["workloads"][place[1]])
     for key in (step for step in place if isinstance(step, str)):
         kind = model.model_fields[key].annotation
         # A list of records, or a record that may be absent, has the record as its first argument.
@@ -116,8 +119,27 @@ def _reference_problems(design: Design) -> Iterator[Problem]:
         for index, network in enumerate(design.networks)
         for name in network.pools
     ]
-    references += [(f"workloads[{i}].pool", each.pool) for i, each in enumerate(design.workloads)]
+    references += [
+        (f"workloads[{index}].{key}", name)
+        for index, workload in enumerate(design.workloads)
+        for key in POOL_KEYS
+        if (name := getattr(workload, key, None))
+    ]
     pools = [pool.name for pool in design.pools]
     for field, name in references:
         if name not in pools:
             yield Problem(field, f"There is no pool '{name}'. {suggestion(name, pools)}")
+    yield from _workload_problems(design)
+
+
+def _workload_problems(design: Design) -> Iterator[Problem]:
+    exchanges = [each.name for each in design.workloads if isinstance(each, Exchange)]
+    for index, workload in enumerate(design.workloads):
+        if workload.what_if == "slow-gpu" and not isinstance(workload, Training):
+            message = "Only a training step has GPUs that compute. Try slow-link."
+            yield Problem(f"workloads[{index}].what_if", message)
+        others = [name for name in exchanges if name != workload.name]
+        if isinstance(workload, Exchange) and workload.beside not in (None, *others):
+            way_out = suggestion(workload.beside or "", others) if others else "Add one first."
+            message = f"There is no other collective or list of flows '{workload.beside}'."
+            yield Problem(f"workloads[{index}].beside", f"{message} {way_out}")

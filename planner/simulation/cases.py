@@ -9,13 +9,15 @@ from pydantic import Field
 from planner import limits
 from planner.arrays import Ints, grid
 from planner.design.validation import validate
-from planner.design.values import Count, Gbps, Numeric
+from planner.design.values import Bytes, Count, Gbps, Numeric
 from planner.errors import DesignError, refusal
 from planner.frozen import Frozen
-from planner.simulation.engines import Engine, Outcome, run_flows
+from planner.simulation.buffers import buffers_for
+from planner.simulation.engines import Flows, Network, Outcome, run_flows
 from planner.simulation.maxmin import NO_HOP
+from planner.simulation.results import Engine
 from planner.simulation.routing import Router
-from planner.simulation.transport import Bytes, Transport
+from planner.simulation.transport import Transport
 from planner.wording import counted
 
 _Index = Annotated[int, Field(ge=0, le=limits.MAX_CASE_LINKS), Numeric]
@@ -41,6 +43,7 @@ class Case(Transport):
 class Counters(Frozen):
     pauses: int
     marked_bytes: int
+    dropped_bytes: int
     deepest_queue_bytes: int
 
 
@@ -83,6 +86,9 @@ def _checked(document: Any) -> Case:
             raise refusal(
                 f"flows[{index}]", f"Must join two different hosts, from 0 to {hosts - 1}."
             )
+    if (flows := len(case.flows) * case.flows_a_connection) > limits.MAX_FLOWS:
+        message = f"They would make {flows:,} flows; the limit is {limits.MAX_FLOWS:,}."
+        raise refusal("queue_pairs", message)
     if case.paths is not None:
         _check_paths(case, case.paths)
     return case
@@ -93,6 +99,8 @@ def _check_paths(case: Case, paths: tuple[int, ...]) -> None:
         raise refusal(
             "paths", f"With {case.balancing} balancing a flow has no one path. Drop them."
         )
+    if case.queue_pairs > 1:
+        raise refusal("paths", "With several queue pairs a flow has no one path. Drop them.")
     if len(paths) != len(case.flows):
         raise refusal(
             "paths", f"Has {len(paths):,} entries for {counted(len(case.flows), 'flow')}."
@@ -105,7 +113,7 @@ def _check_paths(case: Case, paths: tuple[int, ...]) -> None:
             raise refusal(f"paths[{index}]", f"Must be a spine, from 0 to {case.spines - 1}.")
 
 
-def fabric_of(case: Case) -> Router:
+def _router_of(case: Case) -> Router:
     """Link `h` is that of host `h`. The uplinks follow, leaf by leaf."""
     hosts = np.arange(case.leaves * case.hosts_per_leaf)
     leaf, spine = grid(case.leaves, case.spines)
@@ -134,21 +142,30 @@ def _pinned_paths(case: Case, sources: Ints, destinations: Ints) -> Ints:
     return paths
 
 
+def network_of(case: Case) -> Network:
+    router = _router_of(case)
+    latency_s = np.full(len(router.tail), case.link_latency_us / 1e6)
+    return Network(router, case, buffers_for(case, router), latency_s, case.link_latency_us)
+
+
 def run_case(case: Case) -> Answer:
-    router = fabric_of(case)
+    network = network_of(case)
     sources, destinations, sizes = np.array(case.flows, dtype=np.int64).T
+    flows = Flows(sources, destinations, sizes.astype(np.float64))
     if case.paths is None:
-        paths = router.paths(sources, destinations, case.balancing, case.seed)
+        paths, shares = network.route(flows, case.seed)
     else:
-        paths = _pinned_paths(case, sources, destinations)
-    return _answer(run_flows(router, paths, sizes.astype(np.float64), case, case.link_latency_us))
+        paths, shares = _pinned_paths(case, sources, destinations), flows.sizes
+    return _answer(run_flows(network, paths, shares), len(sources))
 
 
-def _answer(outcome: Outcome) -> Answer:
-    flow_us, queues = (outcome.flow_s * 1e6).round(3), outcome.queues
+def _answer(outcome: Outcome, connections: int) -> Answer:
+    flow_us = (outcome.flow_s.reshape(connections, -1).max(axis=1) * 1e6).round(3)
+    queues = outcome.queues
     counters = queues and Counters(
-        pauses=queues.pauses.sum(),
+        pauses=round(queues.pauses.sum()),
         marked_bytes=round(queues.marked_bytes.sum()),
+        dropped_bytes=round(queues.dropped_bytes.sum()),
         deepest_queue_bytes=round(queues.deepest_queue_bytes.max()),
     )
     return Answer(

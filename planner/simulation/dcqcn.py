@@ -24,10 +24,12 @@ _SENDER = np.dtype(
 )
 # So that a flow which is cut again and again still ends.
 _LEAST_SHARE_OF_LINE_RATE = 1e-4
+# Above this, alpha would no longer be an average over many notices.
+_LARGEST_SKIPPING_G = 1 / 16
 
 
 class Rules(NamedTuple):
-    threshold_bytes: float
+    is_on: bool
     g: float
     notice_interval: float
     rate_timer: float
@@ -38,12 +40,12 @@ class Rules(NamedTuple):
     hyper_increase: float
 
 
-def rules_in_ticks(settings: Dcqcn, tick_us: float, is_on: bool) -> Rules:
-    """Where it is off, no queue is ever deep enough to mark."""
+def rules_in_ticks(settings: Dcqcn, tick_us: float, is_on: bool, pace: float) -> Rules:
+    """Alpha takes tens of milliseconds to settle, so it keeps pace with a run that skips ahead."""
     bytes_a_tick_per_gbps = 125 * tick_us
     return Rules(
-        float(settings.ecn_threshold_bytes) if is_on else np.inf,
-        float(settings.g),
+        is_on,
+        float(max(min(settings.g * pace, _LARGEST_SKIPPING_G), settings.g)),
         settings.cnp_interval_us / tick_us,
         settings.rate_timer_us / tick_us,
         settings.alpha_timer_us / tick_us,

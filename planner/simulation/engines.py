@@ -1,27 +1,106 @@
 """Running flows that start together, on whichever engine suits them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
 
 import numpy as np
 
 from planner.arrays import Floats, Ints
-from planner.simulation.fluid import FluidRun, run_fluid, tick_for
-from planner.simulation.maxmin import NO_HOP, finish_times
+from planner.simulation import fluid
+from planner.simulation.buffers import Buffers, pooled
+from planner.simulation.fitted import SPRAY_EFFICIENCY
+from planner.simulation.fluid import FluidRun, Links, run_fluid
+from planner.simulation.maxmin import NO_HOP, finish_times, totals
+from planner.simulation.results import Engine
 from planner.simulation.routing import Router
-from planner.simulation.transport import SPRAY_EFFICIENCY, Transport
+from planner.simulation.transport import Transport
 
-# Hops and arcs, times ticks: a few seconds of one core.
-MAX_FLUID_WORK = 300_000_000
-# A run is given this many times as long as fair sharing would take.
-_OVERRUN, _OVERRUN_UNDER_DCQCN = 2, 8
-# A shortened run must still fill its buffers, and let its senders' timers run, many times.
-_LEAST_SHORTENED_US = 2000
-# A briefer flow spends much of its time waiting in queues, which must not be scaled up.
-_LEAST_FLOW_US = 200
 _NOTABLE_BATCH = 0.02
 
-Engine = Literal["max-min", "fluid"]
+
+@dataclass(frozen=True)
+class Flows:
+    """Each goes from one link at the edge of a network to another."""
+
+    sources: Ints
+    destinations: Ints
+    sizes: Floats
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Flows"]) -> "Flows":
+        columns = ((each.sources, each.destinations, each.sizes) for each in parts)
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
+
+
+@dataclass(frozen=True)
+class Network:
+    """What flows run on. They compete for resources: arcs, or by packet, pools of arcs."""
+
+    router: Router
+    transport: Transport
+    buffers: Buffers
+    # For each arc.
+    latency_s: Floats
+    # How long pauses, credits and marks take over any one link.
+    control_latency_us: float
+    # For those that are run many times over: the fluid engine gets this much work, and only
+    # where a queue can form.
+    work_a_run: int | None = None
+
+    @cached_property
+    def resource(self) -> Ints:
+        arcs = np.arange(len(self.router.tail))
+        return self.router.pools if self.transport.is_by_packet else arcs
+
+    @cached_property
+    def arcs_in_resource(self) -> Ints:
+        return np.bincount(self.resource[self.router.is_up], minlength=self.resource.max() + 1)
+
+    @cached_property
+    def capacity_gbps(self) -> Floats:
+        live_gbps = self.router.capacity_gbps * self.router.is_up
+        # So that a link which is down, and carries nothing, has a load of nought.
+        return np.maximum(np.bincount(self.resource, live_gbps), 1e-9)
+
+    @cached_property
+    def stragglers_gbps(self) -> Floats:
+        """The capacity that the slowest flow can count on."""
+        is_sprayed = (self.arcs_in_resource > 1) & (self.transport.balancing == "spray")
+        return self.capacity_gbps * np.where(is_sprayed, SPRAY_EFFICIENCY, 1)
+
+    def route(self, flows: Flows, seed: int) -> tuple[Ints, Floats]:
+        """Paths and sizes, with each flow's queue pairs one after the other."""
+        ways = self.transport.flows_a_connection
+        sources, destinations = flows.sources.repeat(ways), flows.destinations.repeat(ways)
+        paths = self.router.paths(sources, destinations, self.transport.balancing, seed)
+        return paths, flows.sizes.repeat(ways) / ways
+
+    def resources_on(self, paths: Ints) -> Ints:
+        return np.append(self.resource, NO_HOP)[paths] if self.transport.is_by_packet else paths
+
+    def busy_s(self, hops: Ints, wire_bytes: Floats) -> Floats:
+        """How long each resource needs for its bytes."""
+        return totals(hops, wire_bytes, len(self.capacity_gbps)) * 8e-9 / self.capacity_gbps
+
+    def offered_load(self, hops: Ints) -> Floats:
+        """What each resource would get over what it carries, with every sender at line rate."""
+        senders, capacity_gbps = hops[:, 0], self.capacity_gbps
+        offered_gbps = capacity_gbps[senders] / np.bincount(senders)[senders]
+        return (totals(hops, offered_gbps, len(capacity_gbps)) / capacity_gbps).round(9)
+
+    def one_way_s(self, paths: Ints, packet_bytes: Floats | int) -> Floats:
+        """A packet is stored and forwarded by each switch. Its slowest link is part of sending."""
+        s_per_byte = np.append(8e-9 / self.router.capacity_gbps, 0)[paths]
+        stored_s = packet_bytes * (s_per_byte.sum(axis=1) - s_per_byte.max(axis=1))
+        one_way_s: Floats = np.append(self.latency_s, 0)[paths].sum(axis=1) + stored_s
+        return one_way_s
+
+    def round_trip_s(self, paths: Ints, wire_bytes: Floats) -> Floats:
+        """The last packet's way there, and its acknowledgement's way back."""
+        header_s = self.transport.header_bytes * 8e-9 / self.router.capacity_gbps
+        back_s: Floats = np.append(self.latency_s + header_s, 0)[paths].sum(axis=1)
+        return self.one_way_s(paths, np.minimum(wire_bytes, self.transport.packet_bytes)) + back_s
 
 
 @dataclass(frozen=True)
@@ -29,97 +108,61 @@ class Outcome:
     engine: Engine
     # For each flow, until its sender has the last acknowledgement.
     flow_s: Floats
-    # Counters for each arc, from the fluid engine. After a shortened run they are that run's.
+    # For each resource.
+    load: Floats
+    # From the fluid engine, by resource. It watches the one with the highest load.
     queues: FluidRun | None = None
+    # Beside that engine's times, those that fair sharing would give.
+    fair_s: Floats | None = None
     # How the run was approximated, if it was.
     notes: list[str] = field(default_factory=list)
+    # Flows came one by one, and a load is the share of the time for which a resource is busy.
+    is_steady: bool = False
 
 
-def shared_resources(
-    router: Router, paths: Ints, transport: Transport
-) -> tuple[Ints, Ints, Floats]:
-    """What flows compete for: each arc's resource, the paths over those, and their Gb/s."""
-    resource = router.pools if transport.is_by_packet else np.arange(len(router.tail))
-    hops = np.where(paths == NO_HOP, NO_HOP, resource[paths])
-    return resource, hops, np.bincount(resource, router.capacity_gbps).astype(np.float64)
-
-
-def left_to_stragglers(resource: Ints, capacity_gbps: Floats) -> Floats:
-    return capacity_gbps * np.where(np.bincount(resource) > 1, SPRAY_EFFICIENCY, 1)
-
-
-def run_flows(
-    router: Router, paths: Ints, sizes: Floats, transport: Transport, link_latency_us: float
-) -> Outcome:
+def run_flows(network: Network, paths: Ints, sizes: Floats) -> Outcome:
     """Queues are followed where they matter and where that takes seconds at most."""
-    wire_bytes = sizes + np.ceil(sizes / transport.payload_bytes) * transport.header_bytes
-    fair_s, notes = _shared_fairly(router, paths, wire_bytes, transport)
-    latency_s = _latency_s(router, paths, wire_bytes, transport, link_latency_us)
+    transport, hops = network.transport, network.resources_on(paths)
+    wire_bytes = transport.wire_bytes(sizes)
+    fair_s, notes = _shared_fairly(network, hops, wire_bytes)
+    latency_s = network.round_trip_s(paths, wire_bytes)
+    load = network.offered_load(hops)
 
-    has_queues = transport.pfc or transport.congestion_control == "dcqcn"
-    if has_queues and (transport.is_by_packet or transport.congestion_control == "uec"):
-        notes.append("PFC and DCQCN are modelled only for flows on one path, without UEC.")
-    elif has_queues:
-        fluid = _with_queues(router, paths, wire_bytes, transport, link_latency_us, fair_s.max())
-        if fluid:
-            queues, share = fluid
-            notes = (
-                [f"{share:.3g} of each flow was run, and the times scaled up."] if share < 1 else []
-            )
-            return Outcome("fluid", queues.busy_s / share + latency_s, queues, notes)
-        notes.append("The run is too large to follow its queues, so PFC and DCQCN are left out.")
-    return Outcome("max-min", fair_s + latency_s, notes=notes)
+    if transport.has_queues and (not network.work_a_run or load.max() > 1):
+        links = Links(
+            network.capacity_gbps,
+            pooled(network.buffers, network.resource),
+            network.control_latency_us,
+        )
+        work, watched = network.work_a_run or fluid.MAX_WORK, most_loaded(load, hops)
+        if queues := run_fluid(hops, links, wire_bytes, transport, fair_s.max(), watched, work):
+            flow_s, fairly_s = queues.busy_s + latency_s, fair_s + latency_s
+            return Outcome("fluid", flow_s, load, queues, fairly_s, _skipping(queues))
+        notes.append("The run is too large to follow its queues, so they are left out.")
+    return Outcome("max-min", fair_s + latency_s, load, notes=notes)
 
 
-def _shared_fairly(
-    router: Router, paths: Ints, wire_bytes: Floats, transport: Transport
-) -> tuple[Floats, list[str]]:
-    resource, hops, capacity_gbps = shared_resources(router, paths, transport)
+def most_loaded(load: Floats, hops: Ints) -> int:
+    """Among the resources that leave a switch."""
+    onward = hops[:, 1:][hops[:, 1:] != NO_HOP]
+    return int(onward[load[onward].argmax()])
+
+
+def _skipping(queues: FluidRun) -> list[str]:
+    note = (
+        f"Queues were followed for {queues.stepped_s * 1000:,.3g} ms, spread over the run; "
+        "times and counters are scaled up from those."
+    )
+    return [note] if queues.has_skipped else []
+
+
+def _shared_fairly(network: Network, hops: Ints, wire_bytes: Floats) -> tuple[Floats, list[str]]:
     gigabits = wire_bytes * 8 / 1e9
-    times_s, batch = finish_times(hops, capacity_gbps, gigabits)
-    if transport.balancing == "spray":
+    times_s, batch = finish_times(hops, network.capacity_gbps, gigabits)
+    if network.transport.balancing == "spray":
         # Most sprayed flows do get their fair share. It is the step that waits for a straggler.
-        straggling_s, _ = finish_times(hops, left_to_stragglers(resource, capacity_gbps), gigabits)
+        straggling_s, _ = finish_times(hops, network.stragglers_gbps, gigabits)
         slowest = straggling_s.argmax()
         times_s[slowest] = max(times_s[slowest], straggling_s[slowest])
     note = f"Flows that end within {batch:.0%} of each other were taken out together."
     return times_s, [note] if batch > _NOTABLE_BATCH else []
-
-
-def _latency_s(
-    router: Router, paths: Ints, wire_bytes: Floats, transport: Transport, link_latency_us: float
-) -> Floats:
-    """There and back, with the last packet stored and forwarded by each switch."""
-    is_hop = paths != NO_HOP
-    s_per_byte = np.where(is_hop, 8 / (router.capacity_gbps[paths] * 1e9), 0)
-    # Its time on its slowest link is part of the sending.
-    stored_s = s_per_byte.sum(axis=1) - s_per_byte.max(axis=1)
-    latency_s: Floats = (
-        2 * is_hop.sum(axis=1) * link_latency_us / 1e6
-        + np.minimum(wire_bytes, transport.packet_bytes) * stored_s
-        + transport.header_bytes * s_per_byte.sum(axis=1)
-    )
-    return latency_s
-
-
-def _with_queues(
-    router: Router,
-    paths: Ints,
-    wire_bytes: Floats,
-    transport: Transport,
-    link_latency_us: float,
-    fair_s: float,
-) -> tuple[FluidRun, float] | None:
-    """The run, and the share of each flow that it sent. Long messages settle into a pattern."""
-    tick_us = tick_for(link_latency_us)
-    most_ticks = MAX_FLUID_WORK // (int(np.count_nonzero(paths != NO_HOP)) + len(router.tail))
-    overrun = _OVERRUN_UNDER_DCQCN if transport.congestion_control == "dcqcn" else _OVERRUN
-    affordable_us = most_ticks * tick_us / overrun - paths.shape[1] * link_latency_us
-    share = min(affordable_us / (fair_s * 1e6), 1.0)
-    briefest_us = share * (wire_bytes / (125 * router.capacity_gbps[paths[:, 0]])).min()
-    if share < 1 and (affordable_us < _LEAST_SHORTENED_US or briefest_us < _LEAST_FLOW_US):
-        return None
-    queues = run_fluid(
-        paths, router.capacity_gbps, wire_bytes * share, transport, link_latency_us, most_ticks
-    )
-    return (queues, share) if queues else None

@@ -1,248 +1,145 @@
-"""The time-stepped engine: queues, PFC, ECN and DCQCN. Nothing in it is fitted.
+"""The time-stepped engine: queues, PFC or credits, ECN, DCQCN and drops. Nothing in it is fitted.
 
-The state is each flow's backlog at each hop. In a tick, an arc that is not paused sends up to its
-capacity, from every flow in proportion to its backlog, and the bytes reach the next hop one link
-delay later. Bytes in a switch are charged to the arc that brought them, and past XOFF that arc
-pauses, with every flow on it. That is how pauses spread upstream and block bystanders.
-
-Drawn down in proportion, a backlog would never quite end. So a flow's last byte is followed on its
-own, and leaves each queue in its turn, first in, first out.
+Long messages settle into a pattern. So after its start a long run skips ahead: queues and timers
+still move a tick at a time, but what is sent in that tick stands for many ticks' worth.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from planner.arrays import Floats, Ints
 from planner.simulation import dcqcn
-from planner.simulation.compiled import compiled
-from planner.simulation.dcqcn import adjust, mark
-from planner.simulation.maxmin import NO_HOP
+from planner.simulation.buffers import THRESHOLDS, Buffers
+from planner.simulation.maxmin import NO_HOP, only_those_used
+from planner.simulation.ticks import ARC, COUNTERS, FLOW, Pacing, State, Wires, run_ticks
 from planner.simulation.transport import Transport
 
+# Hops and arcs, times ticks: a few seconds of one core.
+MAX_WORK = 300_000_000
+# A run that skips ahead must still fill its buffers, and let its senders' timers run, many times.
+_LEAST_TICKS, _LEAST_TICKS_WITH_DCQCN = 4000, 8000
+_MOST_TICKS = 2_000_000
+_SETTLING_SHARE = 0.1
+# How many times as long as with fair sharing a run is expected to take.
+_OVERRUN = 1.5
 # A longer tick costs accuracy, and a shorter one only time.
 _SHORTEST_TICK_US, _LONGEST_TICK_US = 0.25, 1.0
-_NOTHING_BYTES = 1e-3
-
-_ARC = np.dtype(
-    [
-        (name, np.float64)
-        for name in (
-            "capacity",
-            # What waits to go over it, and what came over it and waits in the next switch.
-            *("queue", "ingress"),
-            # This tick: the share of the queue that goes, and the bytes that are.
-            *("share", "sent"),
-            *("sent_before", "wants_pause", "pauses", "marked", "deepest"),
-        )
-    ]
-)
-_FLOW = np.dtype(
-    [
-        ("hops", np.int64),
-        ("unsent", np.float64),
-        # The last byte: its hop, when it gets there, and the arc's count of bytes when it leaves.
-        ("last_hop", np.int64),
-        ("last_arrives", np.float64),
-        ("last_turn", np.float64),
-        ("finish", np.float64),
-    ]
-)
+_WATCHED_TICKS = 1000
 
 
-class _Wires(NamedTuple):
-    """What all links have in common."""
+@dataclass(frozen=True)
+class Links:
+    """Arc `n ^ 1` is the way back of arc `n`."""
 
-    delay_ticks: int
-    ack_share: float
-    xoff_bytes: float
-    xon_bytes: float
-
-
-class _State(NamedTuple):
-    paths: Ints
-    flows: NDArray[Any]
-    senders: NDArray[Any]
-    arcs: NDArray[Any]
-    backlog: Floats
-    # Rings of one link delay: bytes on their way to each hop, and pauses to each arc's sender.
-    in_flight: Floats
-    paused: Floats
+    capacity_gbps: Floats
+    buffers: Buffers
+    latency_us: float
 
 
 @dataclass(frozen=True)
 class FluidRun:
     # For each flow: the time that it spent sending and in queues, with its last acknowledgement's.
     busy_s: Floats
-    # For each arc.
-    pauses: Ints
+    # For each arc. It receives pauses, and is held by those or for lack of credit.
+    pauses: Floats
+    held_s: Floats
     marked_bytes: Floats
+    dropped_bytes: Floats
     deepest_queue_bytes: Floats
-
-
-def tick_for(link_latency_us: float) -> float:
-    return min(max(link_latency_us, _SHORTEST_TICK_US), _LONGEST_TICK_US)
+    # The start of one arc's queue, a tick at a time.
+    watched_bytes: Floats
+    tick_s: float
+    # Less than the run's length where it skipped ahead.
+    stepped_s: float
+    has_skipped: bool
 
 
 def run_fluid(
     paths: Ints,
-    capacity_gbps: Floats,
+    links: Links,
     wire_bytes: Floats,
     transport: Transport,
-    link_latency_us: float,
-    most_ticks: int,
+    fair_s: float,
+    watched: int,
+    usual_work: int,
 ) -> FluidRun | None:
-    """Arc `n ^ 1` is the way back of arc `n`. None if the flows outlast `most_ticks`."""
-    tick_us = tick_for(link_latency_us)
-    wires = _Wires(
-        delay_ticks=max(round(link_latency_us / tick_us), 1),
-        ack_share=transport.header_bytes / transport.packet_bytes,
-        xoff_bytes=float(transport.pfc.xoff_bytes if transport.pfc else np.inf),
-        xon_bytes=float(transport.pfc.xon_bytes if transport.pfc else np.inf),
-    )
-    rules = dcqcn.rules_in_ticks(transport.dcqcn, tick_us, transport.congestion_control == "dcqcn")
-    state = _start(paths, capacity_gbps * 125 * tick_us, wire_bytes, transport, wires)
-    if not _run(state, wires, rules, most_ticks):
+    """None where even a run that skips ahead would take too long."""
+    tick_us = min(max(links.latency_us, _SHORTEST_TICK_US), _LONGEST_TICK_US)
+    delay_ticks = max(round(links.latency_us / tick_us), 1)
+    used, paths = only_those_used(paths, len(links.capacity_gbps), together=2)
+    work_a_tick = int(np.count_nonzero(paths != NO_HOP)) + len(used)
+    expected_ticks = _OVERRUN * fair_s * 1e6 / tick_us + paths.shape[1] * delay_ticks
+    has_dcqcn = transport.congestion_control == "dcqcn"
+    least_ticks = (_LEAST_TICKS_WITH_DCQCN if has_dcqcn else _LEAST_TICKS) * delay_ticks
+    ticks = min(max(usual_work // work_a_tick, least_ticks), _MOST_TICKS)
+    if work_a_tick * max(min(expected_ticks, ticks), delay_ticks * 10) > MAX_WORK:
         return None
-    on_wires = (state.flows["hops"] - 1) * wires.delay_ticks
-    arcs = state.arcs
-    return FluidRun(
-        (state.flows["finish"] - on_wires) * tick_us / 1e6,
-        arcs["pauses"].astype(np.int64),
-        arcs["marked"],
-        arcs["deepest"],
+    pacing = _pacing(expected_ticks, ticks)
+
+    buffers = links.buffers[used]
+    wires = Wires(
+        delay_ticks,
+        ack_share=transport.header_bytes / transport.packet_bytes,
+        packet_bytes=float(transport.packet_bytes),
+        can_drop=bool(np.isfinite([buffers["queue_limit"], buffers["ingress_limit"]]).any()),
     )
+    rules = dcqcn.rules_in_ticks(transport.dcqcn, tick_us, has_dcqcn, pacing.usual_pace)
+    bytes_a_tick = links.capacity_gbps[used] * 125 * tick_us
+    state = _start(paths, bytes_a_tick, buffers, wire_bytes, transport, wires)
+    depths = np.zeros(_WATCHED_TICKS)
+    most_ticks = min(3 * MAX_WORK // work_a_tick, 3 * _MOST_TICKS)
+    place = int(np.searchsorted(used, watched))
+    if not (stepped := run_ticks(state, wires, rules, pacing, most_ticks, place, depths)):
+        return None
+
+    tick_s, counters = tick_us / 1e6, np.zeros((len(COUNTERS), len(links.capacity_gbps)))
+    counters[:, used] = [state.arcs[name] for name in COUNTERS]
+    pauses, held_ticks, marked, dropped, deepest = counters
+    return FluidRun(
+        busy_s=(state.flows["finish"] - (state.flows["hops"] - 1) * delay_ticks) * tick_s,
+        pauses=pauses,
+        held_s=held_ticks * tick_s,
+        marked_bytes=marked,
+        dropped_bytes=dropped,
+        deepest_queue_bytes=deepest,
+        watched_bytes=depths[:stepped],
+        tick_s=tick_s,
+        stepped_s=stepped * tick_s,
+        has_skipped=bool(state.flows["skipped"].any()),
+    )
+
+
+def _pacing(expected_ticks: float, ticks: int) -> Pacing:
+    settling = _SETTLING_SHARE * ticks
+    if expected_ticks <= ticks:
+        return Pacing(settling, usual_pace=1.0, overdue=2.0 * ticks)
+    return Pacing(settling, expected_ticks / (ticks - settling), overdue=2 * expected_ticks)
 
 
 def _start(
-    paths: Ints, bytes_a_tick: Floats, wire_bytes: Floats, transport: Transport, wires: _Wires
-) -> _State:
+    paths: Ints,
+    bytes_a_tick: Floats,
+    buffers: Buffers,
+    wire_bytes: Floats,
+    transport: Transport,
+    wires: Wires,
+) -> State:
     is_gap = paths == NO_HOP
     paths = np.take_along_axis(paths, np.argsort(is_gap, axis=1, kind="stable"), axis=1)
-    flows, arcs = np.zeros(len(paths), _FLOW), np.zeros(len(bytes_a_tick), _ARC)
+    flows, arcs = np.zeros(len(paths), FLOW), np.zeros(len(bytes_a_tick), ARC)
     flows["hops"], flows["unsent"] = (~is_gap).sum(axis=1), wire_bytes
     flows["finish"] = np.inf
     arcs["capacity"] = bytes_a_tick
+    for name in THRESHOLDS:
+        arcs[name] = buffers[name]
     paths = np.ascontiguousarray(paths[:, : flows["hops"].max()])
-    return _State(
+    return State(
         paths,
         flows,
         dcqcn.new_senders(bytes_a_tick[paths[:, 0]], transport.dcqcn),
         arcs,
         backlog=np.zeros(paths.shape),
         in_flight=np.zeros((wires.delay_ticks, *paths.shape)),
-        paused=np.zeros((wires.delay_ticks, len(arcs))),
+        allowed=np.tile(arcs["credits"], (wires.delay_ticks, 1)),
     )
-
-
-@compiled
-def _run(state: _State, wires: _Wires, rules: dcqcn.Rules, most_ticks: int) -> bool:
-    live, unfinished = np.arange(len(state.flows)), len(state.flows)
-    for now in range(most_ticks):
-        _arrive(state, live, now, wires, rules)
-        _serve(state, now, wires)
-        unfinished -= _follow_last_bytes(state, live, now, wires)
-        if not unfinished:
-            return True
-        live = _send(state, live, now, wires, rules)
-    return False
-
-
-@compiled
-def _arrive(state: _State, live: Ints, now: int, wires: _Wires, rules: dcqcn.Rules) -> None:
-    """Senders offer a tick's worth, bytes come off the wires, and the queues are summed."""
-    paths, flows, senders, arcs, backlog, in_flight, _ = state
-    arriving = in_flight[now % wires.delay_ticks]
-    for arc in arcs:
-        arc.queue = 0
-    for flow in live:
-        if rules.threshold_bytes < np.inf:
-            adjust(senders[flow], now, rules)
-        # Even a short last piece takes its whole turn at the NIC.
-        backlog[flow, 0] = min(senders[flow].rate, flows[flow].unsent)
-        arcs[paths[flow, 0]].queue += backlog[flow, 0]
-        for hop in range(1, flows[flow].hops):
-            backlog[flow, hop] += arriving[flow, hop]
-            arcs[paths[flow, hop]].queue += backlog[flow, hop]
-
-
-@compiled
-def _serve(state: _State, now: int, wires: _Wires) -> None:
-    """How much each arc sends, and whether its switch asks it to pause."""
-    arcs, paused = state.arcs, state.paused[now % wires.delay_ticks]
-    for first in range(0, len(arcs), 2):
-        # Each direction also carries the acknowledgements of the other.
-        acks = (arcs[first + 1].sent * wires.ack_share, arcs[first].sent * wires.ack_share)
-        for index in (first, first + 1):
-            arc = arcs[index]
-            room = 0.0 if paused[index] else max(arc.capacity - acks[index - first], 0.0)
-            arc.sent_before += arc.sent
-            arc.sent = min(arc.queue, room)
-            arc.share = arc.sent / arc.queue if arc.queue else 0.0
-            if not arc.wants_pause and arc.ingress > wires.xoff_bytes:
-                arc.wants_pause = 1.0
-                arc.pauses += 1
-            elif arc.ingress < wires.xon_bytes:
-                arc.wants_pause = 0.0
-            paused[index], arc.ingress = arc.wants_pause, 0.0
-
-
-@compiled
-def _send(state: _State, live: Ints, now: int, wires: _Wires, rules: dcqcn.Rules) -> Ints:
-    """Moves the bytes on, and gives the flows that still have some anywhere."""
-    paths, flows, senders, arcs, backlog, in_flight, _ = state
-    leaving, kept = in_flight[now % wires.delay_ticks], 0
-    for flow in live:
-        hops, waiting = flows[flow].hops, 0.0
-        sent = backlog[flow, 0] * arcs[paths[flow, 0]].share
-        flows[flow].unsent -= sent
-        senders[flow].bytes += sent
-        for hop in range(1, hops):
-            arc = arcs[paths[flow, hop]]
-            leaving[flow, hop], sent = sent, backlog[flow, hop] * arc.share
-            waiting += backlog[flow, hop]
-            backlog[flow, hop] -= sent
-            arcs[paths[flow, hop - 1]].ingress += backlog[flow, hop]
-            depth = arc.queue - arc.sent
-            arc.deepest = max(arc.deepest, depth)
-            if depth > rules.threshold_bytes and sent > _NOTHING_BYTES:
-                arc.marked += sent
-                mark(senders[flow], now, (2 * hops - hop) * wires.delay_ticks, rules)
-        if flows[flow].finish == np.inf or waiting > 1:
-            live[kept] = flow
-            kept += 1
-    return live[:kept]
-
-
-@compiled
-def _follow_last_bytes(state: _State, live: Ints, now: int, wires: _Wires) -> int:
-    """Gives the number of flows whose last byte leaves its last queue in this tick."""
-    paths, flows, _, arcs, backlog, _, _ = state
-    finished = 0
-    for index in live:
-        flow = flows[index]
-        if flow.finish < np.inf or flow.last_arrives >= now + 1:
-            continue
-        arc = arcs[paths[index, flow.last_hop]]
-        if not flow.last_hop:
-            if flow.unsent - backlog[index, 0] * arc.share > _NOTHING_BYTES:
-                continue
-            flow.last_arrives, flow.last_turn = now, arc.sent_before + arc.sent
-        elif flow.last_arrives >= now:
-            flow.last_turn = arc.sent_before + arc.queue
-        ahead = min(flow.last_turn - arc.sent_before, arc.queue)
-        if ahead > arc.sent + _NOTHING_BYTES:
-            continue
-        leaves = max(now + ahead / arc.capacity, flow.last_arrives)
-        flow.last_hop += 1
-        flow.last_arrives = min(leaves, now + 0.999) + wires.delay_ticks
-        if flow.last_hop == flow.hops:
-            flow.finish = leaves
-            finished += 1
-            # Its acknowledgement waits behind the data that goes the other way.
-            for hop in range(flow.hops - 1):
-                back = arcs[paths[index, hop] ^ 1]
-                flow.finish += (back.queue - back.sent) / back.capacity
-    return finished

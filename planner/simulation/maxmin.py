@@ -16,6 +16,22 @@ _WIDEST_BATCH = 0.08
 _FLOWS_BEFORE_WIDENING = 2_000_000
 
 
+def only_those_used(paths: Ints, resources: int, together: int = 1) -> tuple[Ints, Ints]:
+    """The resources that the paths cross, in runs of `together`, and the paths over just those."""
+    is_used = np.zeros(resources + 1, dtype=np.bool_)
+    is_used[paths] = True
+    used = np.flatnonzero(np.repeat(is_used[:-1].reshape(-1, together).any(axis=1), together))
+    place = np.full(resources + 1, NO_HOP)
+    place[used] = np.arange(len(used))
+    return used, place[paths]
+
+
+def totals(paths: Ints, amounts: Floats, resources: int) -> Floats:
+    """For each resource, the sum of the amounts of the flows that cross it."""
+    weights = np.repeat(amounts, paths.shape[1])
+    return np.bincount(paths.ravel() - NO_HOP, weights, resources + 1)[1:].astype(np.float64)
+
+
 @compiled
 def _users_of_resources(paths: Ints, resources: int) -> tuple[Ints, Ints]:
     """The flows that cross resource `r` are `flows[starts[r] : starts[r + 1]]`."""
@@ -88,3 +104,31 @@ def finish_times(paths: Ints, capacity: Floats, sizes: Floats) -> tuple[Floats, 
         if (work := work + len(sending)) > _FLOWS_BEFORE_WIDENING:
             work, batch = 0, min(batch * 2, _WIDEST_BATCH)
     return finish, batch
+
+
+@compiled
+def durations_with_arrivals(
+    paths: Ints, capacity: Floats, sizes: Floats, starts: Floats, shortest_step: float
+) -> Floats:
+    """How long each flow takes from its own start. `starts` ascend.
+
+    Rates are solved again at each start and end, but no more often than every `shortest_step`.
+    """
+    began, durations, left = np.zeros(len(sizes)), np.zeros(len(sizes)), sizes.copy()
+    sending = np.empty(0, dtype=np.int64)
+    now, started = 0.0, 0
+    while started < len(sizes) or len(sending):
+        if not len(sending):
+            now = max(now, starts[started])
+        due = np.searchsorted(starts, now, side="right")
+        began[started:due] = now
+        sending, started = np.concatenate((sending, np.arange(started, due))), int(due)
+
+        rates = max_min_rates(paths[sending], capacity)
+        needs = left[sending] / rates
+        to_next_start = starts[started] - now if started < len(sizes) else np.inf
+        step = max(min(needs.min(), to_next_start), shortest_step)
+        durations[sending] = now + needs - began[sending]
+        left[sending] -= rates * step
+        now, sending = now + step, sending[needs > step]
+    return durations

@@ -1,49 +1,255 @@
-"""What a simulation answers."""
+"""What a simulation answers. Reading a result needs no engine."""
 
-from typing import Literal
+import base64
+import zlib
+from typing import Literal, NamedTuple
 
+import numpy as np
+
+from planner.arrays import Floats
 from planner.catalog.parts import Balancing
 from planner.frozen import Frozen
+from planner.summary.findings import Finding
 
 # Raise this whenever the same plan and workload would give a different result.
-MODEL_VERSION = 2
+MODEL_VERSION = 3
+
+Engine = Literal["max-min", "fluid"]
+
+_LOAD_STEPS = 1000
 
 
-class LoadBand(Frozen):
-    label: str
-    links: int
-
-
-class BalancingResult(Frozen):
-    """Times are the median and range over hash seeds. Loads are those of the median seed.
-
-    A link's load is what its flows would send at line rate over what it can carry.
-    """
+class Trial(NamedTuple):
+    """One run among those that make a report. They are independent, so any worker can do any."""
 
     balancing: Balancing
-    seeds: int
-    median_seed: int
+    seed: int
+    # A run without the workload's fault, to show what that costs.
+    is_healthy: bool = False
+
+
+class Percentiles(Frozen):
+    """One that so few samples cannot tell from the largest is None."""
+
+    samples: int
+    p50_s: float
+    p90_s: float | None
+    p99_s: float | None
+    p99_9_s: float | None
+    p99_99_s: float | None
+    max_s: float
+
+    @classmethod
+    def of(cls, times_s: Floats) -> "Percentiles":
+        one_in = {"p90_s": 10, "p99_s": 100, "p99_9_s": 1000, "p99_99_s": 10_000}
+        values = np.quantile(times_s, [0.5, *(1 - 1 / each for each in one_in.values())])
+        tail = {
+            key: value if len(times_s) >= needed else None
+            for (key, needed), value in zip(one_in.items(), values[1:], strict=True)
+        }
+        return cls(samples=len(times_s), p50_s=values[0], max_s=times_s.max(), **tail)
+
+
+class Port(Frozen):
+    """Where traffic leaves a device. With `links` above 1, it stands for links filled evenly."""
+
+    device: str
+    port: str
+    to_device: str
+    links: int
+    flows: int
+    load: float
+
+
+class PortCounters(Port):
+    """For each one of its links. It receives the pauses, and is held by those or by credits."""
+
+    pauses: int
+    held_s: float
+    marked_bytes: int
+    dropped_bytes: int
+    deepest_queue_bytes: int
+
+
+class QueueTrace(Frozen):
+    port: Port
+    times_s: tuple[float, ...]
+    depths_bytes: tuple[int, ...]
+    # By what happens there, such as "ECN marks".
+    thresholds_bytes: dict[str, int]
+
+
+class Queues(Frozen):
+    trace: QueueTrace
+    # The most troubled first.
+    ports: tuple[PortCounters, ...]
+    pauses: int
+    held_ports: int
+    marked_bytes: int
+    dropped_bytes: int
+    # Flows that fair sharing would leave at full speed, and that were held up all the same.
+    blocked_bystanders: int
+    # The slowest flow's time, over what it would be with links shared fairly and no queues.
+    times_fair: float
+
+
+class SlowestFlow(Frozen):
+    time_s: float
+    gbps: float
+    path: tuple[Port, ...]
+
+
+class Traffic(Frozen):
+    """What crossed the network in one run.
+
+    A link's load is what it would get with every sender at line rate, over what it carries. Where
+    requests come one by one, it is the share of the time for which the link is busy.
+    """
+
+    engine: Engine
+    flows: int
+    flows_between_leaves: int
+    flow_times: Percentiles
+    slowest: SlowestFlow
+    # Of the links between switches. None where there are no such links, or none is used.
+    peak_load: float | None
+    overloaded_links: int
+    # The same peak if flows were spread evenly over the uplinks, and that of the nodes' own links.
+    even_load: float
+    edge_load: float
+    # The share of the run for which the uplinks of the busiest leaf carried data.
+    uplink_use: float | None
+    queues: Queues | None
+    packed_loads: str
+
+    @staticmethod
+    def pack(link_loads: Floats) -> str:
+        steps = (link_loads * _LOAD_STEPS).round().astype("<u4")
+        return base64.b64encode(zlib.compress(steps.tobytes())).decode()
+
+    def link_loads(self) -> Floats:
+        """For each link of the plan, in its busier direction."""
+        steps = np.frombuffer(zlib.decompress(base64.b64decode(self.packed_loads)), "<u4")
+        return steps.astype(np.float64) / _LOAD_STEPS
+
+
+class StepExchange(Frozen):
+    """One kind of parallelism's traffic. Times are totals over a step."""
+
+    name: str
+    pattern: str
+    ranks: int
+    bytes: float
+    times_a_step: int
+    crosses_the_network: bool
+    total_s: float
+    exposed_s: float
+
+
+class Memory(Frozen):
+    """Of the fullest GPU."""
+
+    weights_bytes: float
+    gradients_bytes: float
+    optimizer_bytes: float
+    activations_bytes: float
+    needed_bytes: float
+    has_bytes: float
+
+    @property
+    def fits(self) -> bool:
+        return self.needed_bytes <= self.has_bytes
+
+
+class Step(Frozen):
+    """The first four add up to the step's time. All but compute is idle."""
+
+    compute_s: float
+    exposed_s: float
+    bubble_s: float
+    straggler_s: float
+    exchanges: tuple[StepExchange, ...]
+    mfu: float
+    tokens_per_s: float
+    days: float
+    idle_share: float
+    idle_cost: float
+    idle_cost_a_day: float
+    memory: Memory
+
+
+class Sharing(Frozen):
+    """A checkpoint, data loading and requests on one network."""
+
+    checkpoint_alone_s: float
+    # Of the rate that it needs, for the server that gets least. None where nothing is loaded.
+    loading_share: float | None
+    requests_alone: Percentiles | None
+    requests_beside: Percentiles | None
+
+
+class Transfers(Frozen):
+    """KV caches, from prefill to decode."""
+
+    cache_bytes: float
+    times: Percentiles
+    prefill_s: float
+    median_share_of_first_token: float
+    p99_share_of_first_token: float
+    network_limit_per_s: float
+    prefill_limit_per_s: float
+
+
+class Figures(Frozen):
+    """What one run gives beside its time. Each kind of workload fills in its own."""
+
+    busbw_gb_s: float | None = None
+    # Where several run at once, by name.
+    job_times_s: dict[str, float] = {}
+    step: Step | None = None
+    sharing: Sharing | None = None
+    transfers: Transfers | None = None
+
+
+class Run(Figures):
+    """One way of balancing: the median and range over seeds, and the median seed in detail."""
+
+    balancing: Balancing
+    label: str
+    transport: str
+    seed_times_s: tuple[float, ...]
     time_s: float
     fastest_s: float
     slowest_s: float
-    busbw_gb_s: float
     times_bound: float
-    slowest_flow_gbps: float
-    # Of the links between switches. None where there are no such links.
-    peak_load: float | None
-    overloaded_links: int
-    load_bands: tuple[LoadBand, ...]
-
-
-class AllReduceResult(Frozen):
-    network: str
-    ranks: int
-    rings: int
-    flows: int
-    flows_between_leaves: int
-    bytes_per_flow: float
-    # With no headers, no latency and no link shared.
-    bound_s: float
-    bound_by: Literal["network", "scale-up"]
-    results: tuple[BalancingResult, ...]
+    # None where nothing crosses the network.
+    traffic: Traffic | None
     notes: tuple[str, ...]
+
+    @property
+    def seeds(self) -> int:
+        return len(self.seed_times_s)
+
+
+class Report(Frozen):
+    """With no runs, a finding says why there is no time."""
+
+    network: str
+    balancing: Balancing
+    findings: tuple[Finding, ...]
+    # What was run, and what its time is the time of.
+    description: str = ""
+    measure: str = ""
+    # With no fault, no headers, no latency and no link shared.
+    bound_s: float | None = None
+    runs: tuple[Run, ...] = ()
+    fault: str | None = None
+    healthy_s: float | None = None
+    notes: tuple[str, ...] = ()
+
+    def run_under(self, balancing: str) -> Run | None:
+        return next((run for run in self.runs if run.balancing == balancing), None)
+
+    @property
+    def as_designed(self) -> Run | None:
+        return self.run_under(self.balancing)

@@ -1,18 +1,19 @@
 """How senders and switches behave. The defaults are those of the packet simulator htsim."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
+from planner.arrays import Floats
 from planner.catalog.parts import Balancing
-from planner.design.values import AnyCase, Numeric
+from planner.design.model import CongestionControl, QueuePairs
+from planner.design.values import AnyCase, Bytes, Numeric
 from planner.frozen import Frozen
 
-# The one fitted constant: how much of its pooled uplinks the slowest sprayed flow can count on, as
-# the senders' congestion control leaves stragglers. Fitted to htsim's step times in 16 scenarios.
-SPRAY_EFFICIENCY = 0.88
+# A port's share of a 160 MB switch with 128 ports.
+USUAL_PORT_BUFFER_BYTES = 1_250_000
 
-Bytes = Annotated[int, Field(ge=1, le=10**15), Numeric]
 Microseconds = Annotated[float, Field(gt=0, le=10**6), Numeric]
 Share = Annotated[float, Field(gt=0, le=1), Numeric]
 StepGbps = Annotated[float, Field(gt=0, le=12_800), Numeric]
@@ -23,6 +24,8 @@ class Pfc(Frozen):
 
     xoff_bytes: Bytes
     xon_bytes: Bytes
+    # Room above XOFF for what still arrives after a pause. None is always enough.
+    headroom_bytes: Annotated[int, Field(ge=0, le=10**15), Numeric] | None = None
 
     @model_validator(mode="after")
     def _resumes_below_where_it_pauses(self) -> Self:
@@ -46,12 +49,23 @@ class Dcqcn(Frozen):
 
 class Transport(Frozen):
     balancing: Annotated[Balancing, AnyCase] = "ecmp"
-    congestion_control: Annotated[Literal["none", "dcqcn", "uec"], AnyCase] = "none"
+    queue_pairs: QueuePairs = 1
+    congestion_control: Annotated[CongestionControl, AnyCase] = "none"
     pfc: Pfc | None = None
+    # InfiniBand's flow control: a port sends only what the next has room for.
+    credit_bytes: Bytes | None = None
+    # With no flow control, what one port's queue holds before it drops.
+    buffer_bytes: Bytes | None = None
     dcqcn: Dcqcn = Dcqcn()
     payload_bytes: Annotated[int, Field(ge=64, le=65_536), Numeric] = 4096
     # An acknowledgement is a header alone.
     header_bytes: Annotated[int, Field(ge=0, le=1024), Numeric] = 64
+
+    @model_validator(mode="after")
+    def _has_one_answer_to_a_full_buffer(self) -> Self:
+        if sum(each is not None for each in (self.pfc, self.credit_bytes, self.buffer_bytes)) > 1:
+            raise ValueError("Give only one of pfc, credit_bytes and buffer_bytes")
+        return self
 
     @property
     def packet_bytes(self) -> int:
@@ -60,3 +74,20 @@ class Transport(Frozen):
     @property
     def is_by_packet(self) -> bool:
         return self.balancing in ("adaptive", "spray")
+
+    @property
+    def flows_a_connection(self) -> int:
+        """More queue pairs give nothing where each packet takes its own way."""
+        return 1 if self.is_by_packet else self.queue_pairs
+
+    @property
+    def has_queues(self) -> bool:
+        """Ultra Ethernet's congestion control keeps them short, and is taken to share fairly."""
+        if self.balancing == "spray" or self.congestion_control == "uec":
+            return False
+        is_limited = self.pfc or self.credit_bytes or self.buffer_bytes
+        return bool(is_limited) or self.congestion_control == "dcqcn"
+
+    def wire_bytes(self, sizes: Floats) -> Floats:
+        packets: Floats = np.ceil(sizes / self.payload_bytes)
+        return sizes + packets * self.header_bytes

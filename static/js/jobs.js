@@ -10,8 +10,12 @@ async function check() {
   if (!jobs || isSending()) return;
   const unfinished = await (await fetch(url)).json();
   for (const [job, { done, steps }] of Object.entries(unfinished)) {
-    const bar = document.querySelector(`progress[data-job="${job}"]`);
-    if (bar && steps) Object.assign(bar, { max: steps, value: done });
+    if (!steps) continue;
+    for (const bar of document.querySelectorAll(`progress[data-job="${job}"]`)) {
+      Object.assign(bar, { max: steps, value: done });
+    }
+    const count = document.querySelector(`[data-steps-of="${job}"]`);
+    if (count) count.textContent = `${done} of ${steps} runs`;
   }
   if (!isSending() && jobs.split(",").some((job) => !(job in unfinished))) {
     const regions = changesView === undefined ? AROUND_THE_VIEW : liveRegions();

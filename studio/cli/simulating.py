@@ -5,11 +5,13 @@ They import the engines only when run, so that Numba does not slow the start of 
 
 import argparse
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from planner import build_plan, limits, read_design
 from planner.design.files import read_json
+from planner.simulation.results import Report, Run
 from planner.wording import counted
 from studio.quantities import quantity
 
@@ -18,6 +20,7 @@ def add_commands(commands: Any) -> None:
     simulate = commands.add_parser("simulate", help="time a design's workloads on its own wiring")
     simulate.add_argument("design", type=Path, metavar="DESIGN", help="a YAML or JSON design file")
     simulate.add_argument("--json", action="store_true", help="print JSON")
+    simulate.add_argument("--compare", action="store_true", help="try every way of balancing")
     simulate.set_defaults(run=_simulate)
 
     flows = commands.add_parser("flows", help="time your own flows on a leaf-spine fabric")
@@ -27,22 +30,59 @@ def add_commands(commands: Any) -> None:
 
 
 def _simulate(options: argparse.Namespace) -> int:
-    from planner.simulation.all_reduce import simulate_as_designed
+    from planner.simulation.study import Study
 
     design = read_design(options.design)
     plan = build_plan(design)
-    results = {each.name: simulate_as_designed(plan, design, each) for each in design.workloads}
+    reports = {
+        workload.name: Study(plan, design, index, compares=options.compare).report()
+        for index, workload in enumerate(design.workloads)
+    }
     if options.json:
-        keys = {"balancing", "seeds", "time_s", "fastest_s", "slowest_s", "busbw_gb_s"}
-        listed = [{"name": name, **each.model_dump(include=keys)} for name, each in results.items()]
+        listed = [{"name": name, **_as_data(each)} for name, each in reports.items()]
         print(json.dumps({"workloads": listed}, indent=2))
     else:
-        for name, each in results.items():
-            time, bandwidth = quantity(each.time_s, "s"), quantity(each.busbw_gb_s)
-            print(f"{name}: {time} with {each.balancing}, {bandwidth} GB/s of bus bandwidth")
-        if not results:
-            print("The design has no workloads.")
-    return 0 if plan.summary.is_buildable else 1
+        lines = [line for name, each in reports.items() for line in _in_words(name, each)]
+        print("\n".join(lines) or "The design has no workloads.")
+    findings = (each for report in reports.values() for each in report.findings)
+    has_errors = any(each.severity == "error" for each in findings)
+    return 1 if has_errors or not plan.summary.is_buildable else 0
+
+
+def _as_data(report: Report) -> dict[str, Any]:
+    def of_run(run: Run) -> dict[str, Any]:
+        drawn: dict[str, Any] = {"packed_loads": True, "queues": {"trace"}}
+        return {"seeds": run.seeds, **run.model_dump(exclude={"traffic": drawn})}
+
+    own = report.as_designed
+    return {
+        **(of_run(own) if own else {"time_s": None, "busbw_gb_s": None}),
+        **report.model_dump(exclude={"runs": True, "findings": {"__all__": {"remedy"}}}),
+        "notes": [*(own.notes if own else ()), *report.notes],
+        "compared": [of_run(run) for run in report.runs if run is not own],
+    }
+
+
+def _in_words(name: str, report: Report) -> Iterator[str]:
+    yield f"{name}{f', with {report.fault}' if report.fault else ''}: {report.description}"
+    for run in report.runs:
+        figures = [
+            f"{quantity(run.time_s, 's')}",
+            f"{run.times_bound:,.2f} times the best possible",
+        ]
+        if run.seeds > 1:
+            spread = f"{quantity(run.fastest_s, 's')} to {quantity(run.slowest_s, 's')}"
+            figures[0] += f" ({spread} over {run.seeds} seeds)"
+        if run.busbw_gb_s:
+            figures.append(f"{run.busbw_gb_s:,.1f} GB/s of bus bandwidth")
+        if run.step:
+            figures.append(f"{run.step.mfu:.0%} MFU, {run.step.days:,.1f} days")
+        if run.traffic:
+            figures.append(f"by the {run.traffic.engine} engine")
+        yield f"  {run.label}: {', '.join(figures)}"
+    yield from (f"  {each.severity}: {each.message}" for each in report.findings)
+    own_notes = report.as_designed.notes if report.as_designed else ()
+    yield from (f"  {note}" for note in (*own_notes, *report.notes))
 
 
 def _flows(options: argparse.Namespace) -> int:

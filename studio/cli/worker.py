@@ -15,6 +15,11 @@ def _exit_with_parent() -> None:
 if __name__ == "__main__":
     queue = sys.argv[1]
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if queue == "slow":
+        # Here, so that the other worker does without Numba.
+        from planner.simulation.warming import warm_up
+
+        threading.Thread(target=warm_up, daemon=True).start()
     # The solo pool does not fork, which Polars's threads would not survive.
     options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *options])

@@ -1,80 +1,113 @@
-"""The ways of balancing, side by side."""
+"""A simulation's figures: the ways of balancing side by side, a step's parts, and a queue."""
 
-from planner.simulation.results import AllReduceResult
+from itertools import cycle
+from typing import Any
+
+from planner.simulation.results import QueueTrace, Report
 from studio.figures import theme
 from studio.quantities import quantity
 
-_COLOURS = {
-    "ecmp": theme.WARM,
-    "flowlet": theme.SERIES[1],
-    "adaptive": theme.SERIES[2],
-    "collective": theme.SERIES[4],
-    "spray": theme.ACCENT,
-}
-_HEIGHT_PX = 300
+_HEIGHT_PX = 280
+# Each with a pattern too, so that colour is not all that tells them apart.
+_STEP_PARTS = (
+    ("compute_s", "Compute", theme.ACCENT, ""),
+    ("exposed_s", "Exposed communication", theme.WARM, "/"),
+    ("bubble_s", "Bubble", theme.CALM, "."),
+    ("straggler_s", "Waiting for a slow GPU", theme.HOT, "x"),
+)
+_SECONDS = {"tickformat": "~s", "ticksuffix": "s", "rangemode": "tozero", "nticks": 5}
+_RUNS = {"autorange": "reversed", "ticklabelstandoff": 8, "showgrid": False}
 
 
-def completion_times(simulated: AllReduceResult) -> theme.Plot:
-    results = simulated.results
+def _line(name: str, colour: str, dash: str, **where: Any) -> dict[str, Any]:
+    line = {"color": colour, "dash": dash, "width": 1.5}
+    return {"type": "line", "line": line, "name": name, "showlegend": True, **where}
+
+
+def completion_times(report: Report) -> theme.Plot:
+    runs, bound_s = report.runs, report.bound_s
     bars = {
         "type": "bar",
         "orientation": "h",
-        "y": [
-            f"{theme.BALANCING_NAMES[each.balancing]}<br><b>{quantity(each.time_s, 's')}</b>"
-            for each in results
-        ],
-        "x": [each.time_s for each in results],
+        "y": [f"{run.label}<br><b>{quantity(run.time_s, 's')}</b>" for run in runs],
+        "x": [run.time_s for run in runs],
         "error_x": {
-            "array": [each.slowest_s - each.time_s for each in results],
-            "arrayminus": [each.time_s - each.fastest_s for each in results],
+            "array": [run.slowest_s - run.time_s for run in runs],
+            "arrayminus": [run.time_s - run.fastest_s for run in runs],
             "color": theme.INK,
             "width": 0,
         },
-        "marker": {"color": [_COLOURS[each.balancing] for each in results], "cornerradius": 3},
+        "marker": {
+            "color": [theme.ACCENT if run is report.as_designed else theme.CALM for run in runs],
+            "cornerradius": 3,
+        },
         "hoverinfo": "y",
         "showlegend": False,
     }
-    bound = {
-        "type": "line",
-        "yref": "paper",
-        "x0": simulated.bound_s,
-        "x1": simulated.bound_s,
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": theme.INK, "dash": "dot", "width": 1.5},
-        "name": f"Best possible, {quantity(simulated.bound_s, 's')}",
-        "showlegend": True,
-    }
+    name = f"Best possible, {quantity(bound_s, 's')}"
     return theme.plot(
-        "Time for one all-reduce",
+        report.measure,
         _HEIGHT_PX,
         [bars],
-        shapes=[bound],
+        shapes=[_line(name, theme.INK, "dot", yref="paper", x0=bound_s, x1=bound_s, y0=0, y1=1)],
         showlegend=True,
         bargap=0.4,
-        xaxis={"tickformat": "~s", "ticksuffix": "s", "rangemode": "tozero", "nticks": 5},
-        yaxis={"autorange": "reversed", "ticklabelstandoff": 8, "showgrid": False},
+        xaxis=_SECONDS,
+        yaxis=_RUNS,
     )
 
 
-def load_bands(simulated: AllReduceResult) -> theme.Plot:
-    bars = [
-        {
-            "type": "bar",
-            "name": theme.BALANCING_NAMES[each.balancing],
-            "x": [band.label for band in each.load_bands],
-            "y": [band.links for band in each.load_bands],
-            "marker": {"color": _COLOURS[each.balancing]},
-            "hovertemplate": "%{y:,} links: %{x}",
-        }
-        for each in simulated.results
-    ]
+def step_breakdown(report: Report) -> theme.Plot:
+    bars = []
+    for key, name, colour, pattern in _STEP_PARTS:
+        times_s = [getattr(run.step, key) for run in report.runs]
+        hatching = {"shape": pattern, "bgcolor": colour, "fgcolor": theme.PAPER, "solidity": 0.15}
+        if any(times_s):
+            bars.append(
+                {
+                    "type": "bar",
+                    "orientation": "h",
+                    "name": name,
+                    "y": [run.label for run in report.runs],
+                    "x": times_s,
+                    "marker": {"color": colour, "pattern": hatching},
+                    "hovertext": [f"{name}: {quantity(each, 's')}" for each in times_s],
+                    "hoverinfo": "text",
+                }
+            )
     return theme.plot(
-        "Links between switches, by load",
+        "Where the step goes",
         _HEIGHT_PX,
         bars,
-        barmode="group",
+        barmode="stack",
         showlegend=True,
-        xaxis={"type": "category", "tickfont": {"size": 10}, "showgrid": False},
-        yaxis={"title": {"text": "Links"}},
+        bargap=0.4,
+        xaxis=_SECONDS,
+        yaxis=_RUNS,
+    )
+
+
+def queue_depth(trace: QueueTrace) -> theme.Plot:
+    depths = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": trace.times_s,
+        "y": trace.depths_bytes,
+        "line": {"color": theme.ACCENT, "width": 2},
+        "hovertemplate": "%{y:.3s}B at %{x:.3s}s<extra></extra>",
+        "showlegend": False,
+    }
+    pens = cycle(((theme.WARM, "dash"), (theme.HOT, "dot")))
+    thresholds = [
+        _line(f"{name}, {quantity(size, 'B')}", *pen, xref="paper", x0=0, x1=1, y0=size, y1=size)
+        for (name, size), pen in zip(trace.thresholds_bytes.items(), pens, strict=False)
+    ]
+    return theme.plot(
+        "Queue at the busiest port",
+        _HEIGHT_PX,
+        [depths],
+        shapes=thresholds,
+        showlegend=True,
+        xaxis=_SECONDS,
+        yaxis={"tickformat": "~s", "ticksuffix": "B", "rangemode": "tozero"},
     )

@@ -26,14 +26,6 @@ WARM = "var(--warm)"
 HOT = "var(--hot)"
 SERIES = tuple(f"var(--series-{number})" for number in range(1, 8))
 
-BALANCING_NAMES = {
-    "ecmp": "ECMP",
-    "flowlet": "Flowlet",
-    "adaptive": "Adaptive",
-    "collective": "Collective-aware",
-    "spray": "Spraying",
-}
-
 
 def role_colour(role: str) -> str:
     return f"var(--{role})"

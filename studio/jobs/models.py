@@ -13,16 +13,19 @@ class Queue(models.TextChoices):
 class State(models.TextChoices):
     QUEUED = "queued"
     RUNNING = "running"
+    # For its parts.
+    WAITING = "waiting"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
 
 
-UNFINISHED = (State.QUEUED, State.RUNNING)
+UNFINISHED = (State.QUEUED, State.RUNNING, State.WAITING)
 
 
 class Job(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     task = models.CharField(max_length=100)
     queue = models.CharField(max_length=10, choices=Queue)
     arguments = models.JSONField(default=dict)
@@ -43,6 +46,7 @@ class Job(models.Model):
         return self.state in UNFINISHED
 
     def cancel(self) -> None:
-        """A running job stops at its next report of progress."""
-        unfinished = Job.objects.filter(pk=self.pk, state__in=UNFINISHED)
-        unfinished.update(state=State.CANCELLED, finished=timezone.now())
+        """With its parts. One that is running stops at its next report of progress."""
+        # In this order, as a job that is being split may make its parts in between.
+        for jobs in (Job.objects.filter(pk=self.pk), self.parts.all()):
+            jobs.filter(state__in=UNFINISHED).update(state=State.CANCELLED, finished=timezone.now())

@@ -1,5 +1,6 @@
 """Handing jobs to the workers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -19,6 +20,28 @@ def start_job(task: str, queue: Queue, owner: User, **arguments: Any) -> Job:
     return job
 
 
+def start_parts(job: Job, task: str, arguments: Sequence[dict[str, Any]]) -> None:
+    parts = [
+        Job(task=task, queue=job.queue, owner_id=job.owner_id, parent=job, arguments=each)
+        for each in arguments
+    ]
+    for part in Job.objects.bulk_create(parts):
+        _send_on_commit(part)
+
+
+def follow_parts(job: Job) -> None:
+    """A waiting job fails with any of its parts, and is run once more when all are done."""
+    waiting = Job.objects.filter(pk=job.pk, state=State.WAITING)
+    if failed := job.parts.filter(state=State.FAILED).first():
+        waiting.update(state=State.FAILED, error=failed.error, finished=timezone.now())
+        job.cancel()
+        return
+    done = job.parts.filter(state=State.DONE).count()
+    waiting.filter(steps_done__lt=done).update(steps_done=done)
+    if done == job.parts.count() and waiting.update(state=State.QUEUED, attempts=0):
+        _send_on_commit(job)
+
+
 def retry_job(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=State.FAILED)
     if failed.update(state=State.QUEUED, attempts=0, error="", finished=None):
@@ -36,6 +59,8 @@ def requeue_unfinished(queue: Queue) -> None:
     running.update(state=State.QUEUED, steps_done=0)
     for job in Job.objects.filter(queue=queue, state=State.QUEUED).order_by("pk"):
         _send_on_commit(job)
+    for job in Job.objects.filter(queue=queue, state=State.WAITING):
+        follow_parts(job)
 
 
 def _send_on_commit(job: Job) -> None:

@@ -2,14 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.contrib.auth.models import User
-from django.core.cache import cache
 from django.db import transaction
 
 from planner import Design, Plan
-from planner.arrays import Floats
-from planner.simulation.results import MODEL_VERSION, AllReduceResult, BalancingResult
+from planner.design.workloads import Workload
+from planner.simulation.results import MODEL_VERSION, Report
 from studio.jobs.models import Job, Queue
 from studio.jobs.sending import start_job
 from studio.projects.models import Project, Simulation
@@ -28,12 +28,19 @@ class Experiment:
     baseline_key: str | None
 
     @property
+    def workload(self) -> Workload:
+        return self.design.workloads[self.index]
+
+    @cached_property
     def key(self) -> str:
-        """A new name or price list changes no result, and so no key."""
-        design = self.design.without_positions()
+        """A new name for the design, a price or another workload changes no result."""
+        names = (self.workload.name, getattr(self.workload, "beside", None))
         inputs = (
-            design.model_dump_json(exclude={"name", "prices", "workloads"}),
-            self.design.workloads[self.index].model_dump_json(exclude={"name"}),
+            self.design.without_positions().model_dump_json(
+                exclude={"name", "prices", "workloads"}
+            ),
+            self.workload.name,
+            *(each.model_dump_json() for each in self.design.workloads if each.name in names),
             self.plan.summary.model_dump_json(include={"networks", "layout"}),
             self.plan.catalog.digest,
             str(MODEL_VERSION),
@@ -41,32 +48,21 @@ class Experiment:
         )
         return hashlib.sha256("\n".join(inputs).encode()).hexdigest()
 
-    def latest_job(self) -> Job | None:
+    @cached_property
+    def job(self) -> Job | None:
+        """The latest."""
         runs = self.project.simulations.filter(key=self.key).select_related("job")
         latest = runs.order_by("pk").last()
         return latest.job if latest else None
 
-    def result(self) -> AllReduceResult | None:
-        job = self.latest_job()
-        return AllReduceResult.model_validate(job.result) if job and job.result else None
-
-    def link_loads(self, run: BalancingResult) -> Floats:
-        """Kept for a while, as every click in a large fabric would take a second to redo them."""
-        key = f"loads-{self.key}-{run.balancing}"
-        loads: Floats | None = cache.get(key)
-        if loads is None:
-            # Here, so that the server starts without Numba.
-            from planner.simulation.all_reduce import link_loads
-
-            workload = self.design.workloads[self.index]
-            loads = link_loads(self.plan, self.design, workload, run.balancing, run.median_seed)
-            cache.set(key, loads)
-        return loads
+    @cached_property
+    def report(self) -> Report | None:
+        return Report.model_validate(self.job.result) if self.job and self.job.result else None
 
     @transaction.atomic
     def start(self, user: User) -> None:
         """Unless it is under way already."""
-        if (latest := self.latest_job()) and latest.is_unfinished:
+        if self.job and self.job.is_unfinished:
             return
         job = start_job(
             SIMULATE,

@@ -3,8 +3,8 @@
 A sketch is a design's document, with these freedoms:
 
 - Its values may be whatever was typed.
-- Its workloads have ids too, and it refers to pools by id. So a name can be empty or taken for a
-  moment without losing a link.
+- Its workloads have ids too, and it refers to them and to pools by id. So a name can be empty or
+  taken for a moment without losing a link.
 - A network may be loose: joined to no pool yet. It is then no part of the design.
 """
 
@@ -16,6 +16,7 @@ from planner.catalog.catalog import Catalog, load_catalog
 from planner.design.model import FORMAT, PriceList, Site
 from planner.design.own_parts import with_parts
 from planner.design.remedies import unused_name
+from planner.design.workloads import POOL_KEYS
 from studio.projects.versions import plannable
 
 Sketch = dict[str, Any]
@@ -65,8 +66,11 @@ def design_of(sketch: Sketch) -> Design:
 def parse_sketch(sketch: Sketch) -> Design:
     document = _with_references(sketch, {pool["id"]: title(pool) for pool in sketch["pools"]})
     document["networks"] = [network for network in document["networks"] if network["pools"]]
+    titles = {workload["id"]: title(workload) for workload in sketch["workloads"]}
     for workload in document["workloads"]:
         del workload["id"]
+        if "beside" in workload:
+            workload["beside"] = titles.get(workload["beside"], "")
     return parse_design(document)
 
 
@@ -98,5 +102,6 @@ def _with_references(document: dict[str, Any], replacements: dict[str, str]) -> 
     for network in document["networks"]:
         network["pools"] = [new for old, new in replacements.items() if old in network["pools"]]
     for workload in document["workloads"]:
-        workload["pool"] = replacements.get(workload.get("pool"), "")
+        for key in workload.keys() & POOL_KEYS:
+            workload[key] = replacements.get(workload[key], "")
     return document

@@ -3,14 +3,15 @@
 from copy import deepcopy
 
 from planner import limits
-from planner.brief import first_workload
 from planner.catalog.parts import Platform
-from planner.design.model import GPU_FABRIC_ROLES, NetworkRole, PoolRole
+from planner.design.model import NetworkRole, PoolRole
 from planner.design.remedies import unused_name
+from planner.design.workloads import POOL_KEYS
 from planner.errors import refusal
 from planner.fabric.first_settings import first_network_settings
 from studio.projects import arrangement
 from studio.projects.arrangement import Position
+from studio.projects.first_workloads import first_settings
 from studio.projects.sketch import Entry, Sketch, catalog_of
 
 _LIMITS = {
@@ -69,16 +70,10 @@ def add_network(sketch: Sketch, role: NetworkRole, position: Position | None = N
     return _place(network, sketch, position)
 
 
-def add_workload(sketch: Sketch) -> Entry:
-    fabrics = [each for each in sketch["networks"] if each.get("role") in GPU_FABRIC_ROLES]
-    pools = [
-        *(key for each in fabrics for key in each["pools"]),
-        *(p["id"] for p in sketch["pools"]),
-    ]
-    if not pools:
-        raise refusal("", "A workload runs on a pool. Add one under Sketch first.")
-    workload = _new_entry(sketch, "workloads", "all-reduce")
-    workload |= first_workload(workload["name"], pools[0])
+def add_workload(sketch: Sketch, kind: str) -> Entry:
+    settings = first_settings(kind, sketch)
+    workload = _new_entry(sketch, "workloads", kind)
+    workload |= settings
     return workload
 
 
@@ -117,4 +112,12 @@ def remove(sketch: Sketch, section: str, entry: Entry) -> None:
     if section == "pools":
         for network in sketch["networks"]:
             disconnect(entry, network)
-        sketch["workloads"] = [w for w in sketch["workloads"] if w.get("pool") != entry["id"]]
+        for workload in list(sketch["workloads"]):
+            if workload.get("services_pool") == entry["id"]:
+                del workload["services_pool"]
+            if entry["id"] in (workload.get(key) for key in POOL_KEYS):
+                remove(sketch, "workloads", workload)
+    if section == "workloads":
+        for workload in sketch["workloads"]:
+            if workload.get("beside") == entry["id"]:
+                del workload["beside"]

@@ -1,22 +1,29 @@
 """What the workers do. Each task is safe to run twice."""
 
-from functools import partial
-from typing import Any
+import json
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
-from planner import parse_design
+from planner import DesignError, parse_design
 from planner.archive import plan_key
 from planner.catalog.catalog import Catalog
+from planner.errors import refusal
 from planner.exports import FILES
+from planner.simulation.results import Trial
 from studio.jobs.models import Job
-from studio.jobs.running import job_task, report_progress
+from studio.jobs.running import Parts, job_task, report_progress
 from studio.projects.models import Version
 from studio.projects.plans import evict_unused_plans, plan_against, store_plan, stored_plan
+
+if TYPE_CHECKING:
+    from planner.simulation.study import Study
 
 PLAN_VERSION = "plan-version"
 PLAN_DRAFT = "plan-draft"
 SIMULATE = "simulate"
+SIMULATE_TRIAL = "simulate-trial"
 
 
 @job_task(PLAN_VERSION)
@@ -44,14 +51,35 @@ def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str,
 
 
 @job_task(SIMULATE)
-def simulate(
-    job: Job, key: str, baseline_key: str | None, document: dict[str, Any], workload: int
-) -> dict[str, Any]:
-    # Here, so that only the worker for simulations loads Numba.
-    from planner.simulation.all_reduce import simulate_all_reduce
+def simulate(job: Job, **experiment: Any) -> Parts | dict[str, Any]:
+    """First it hands out the trials, and when it is run again, it reports on them."""
+    study = _study(json.dumps(experiment, sort_keys=True))
+    times_s = {Trial(**part.arguments): part.result for part in job.parts.all()}
+    if not times_s and len(study.trials) > 1:
+        return Parts(SIMULATE_TRIAL, [trial._asdict() for trial in study.trials])
+    steps = len(times_s) + 1
+    report = study.report(times_s, between_runs=partial(report_progress, job, steps - 1, steps))
+    report_progress(job, steps, steps)
+    return report.model_dump(mode="json")
 
-    design = parse_design(document)
-    plan = stored_plan(key) or plan_against(design, baseline_key)
-    progress = partial(report_progress, job)
-    result = simulate_all_reduce(plan, design, design.workloads[workload], progress)
-    return result.model_dump(mode="json")
+
+@job_task(SIMULATE_TRIAL)
+def simulate_trial(job: Job, **trial: Any) -> float:
+    experiment = Job.objects.get(parts=job).arguments
+    return _study(json.dumps(experiment, sort_keys=True)).time_s(Trial(**trial))
+
+
+# Setting one up can take longer than a trial, and a worker gets one's trials in a row.
+@lru_cache(maxsize=1)
+def _study(experiment_json: str) -> "Study":
+    # Here, so that only the worker for simulations loads Numba.
+    from planner.simulation.study import Study
+
+    experiment = json.loads(experiment_json)
+    design = parse_design(experiment["document"])
+    plan = stored_plan(experiment["key"]) or plan_against(design, experiment["baseline_key"])
+    try:
+        return Study(plan, design, experiment["workload"])
+    except DesignError as error:
+        # The page shows it beside the workload, where a path into the file would mean nothing.
+        raise refusal("", error.problems[0].message) from None

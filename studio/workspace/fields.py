@@ -8,11 +8,13 @@ from django.http import QueryDict
 from planner.catalog.catalog import Catalog
 from planner.errors import Problem
 from studio.projects.sketch import Entry, Sketch
-from studio.workspace.forms import Field, fields_for
+from studio.workspace.form_field import Field
+from studio.workspace.forms import fields_for
 from studio.workspace.selection import Selection
 
 # Longer than any valid value, so that what is cut is still refused with a message.
-_MAX_TYPED = 500
+_MAX_TYPED = 4000
+_MAX_TYPED_LINES = 200_000
 
 
 def _home(field: Field, selection: Selection, sketch: Sketch) -> tuple[Entry, str]:
@@ -29,17 +31,28 @@ def filled_fields(
     for field in fields_for(selection, sketch):
         entry, path = _home(field, selection, sketch)
         value = entry.get(field.key, "")
-        if field.kind == "parts":
+        if field.kind == "lines" and isinstance(value, list):
+            value = "\n".join(" ".join(map(str, row)) for row in value)
+        elif isinstance(value, list):
             value = ", ".join(value)
         elif isinstance(value, float):
             value = f"{value:.10g}"
-        own = (
-            each.message for each in problems if path in (each.field, each.field.rpartition("[")[0])
-        )
+        own = [_in_a_field(each, path, field) for each in problems if _is_of(each, path)]
         fields.append(replace(field, value=value, error=" ".join(own)))
         if field.kind in ("picker", "parts"):
             fields[-1] = replace(fields[-1], shown=_part_names(value, catalog))
     return fields
+
+
+def _is_of(problem: Problem, path: str) -> bool:
+    return problem.field == path or problem.field.startswith(f"{path}[")
+
+
+def _in_a_field(problem: Problem, path: str, field: Field) -> str:
+    row = problem.field.removeprefix(f"{path}[").partition("]")[0]
+    if field.kind == "lines" and row.isdecimal():
+        return f"Flow {int(row) + 1}: {problem.message}"
+    return problem.message
 
 
 def _part_names(ids: str, catalog: Catalog) -> str:
@@ -57,7 +70,8 @@ def apply_form(selection: Selection, sketch: Sketch, form: QueryDict) -> list[Fi
     fields = [each for each in fields_for(selection, sketch) if each.key in changed]
     for field in fields:
         entry, _ = _home(field, selection, sketch)
-        typed = storable(form.get(field.key, ""))[:_MAX_TYPED].strip()
+        longest = _MAX_TYPED_LINES if field.kind == "lines" else _MAX_TYPED
+        typed = storable(form.get(field.key, ""))[:longest].strip()
         if field.kind == "checkbox":
             entry[field.key] = bool(typed)
         elif field.kind == "parts":

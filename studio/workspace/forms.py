@@ -1,19 +1,17 @@
 """The fields that the inspector offers for each kind of thing."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, get_args
+from dataclasses import replace
 
 from pydantic import BaseModel
 
 from planner.design import model
+from planner.design.workloads import RECORD_OF_KIND
 from planner.fabric.networks import ROLE_DEFAULTS
-from planner.wording import ratio
-from studio.figures.theme import BALANCING_NAMES
-from studio.projects.sketch import Entry, Sketch, title
+from planner.wording import BALANCING_NAMES, ratio
+from studio.projects.sketch import Entry, Sketch
+from studio.workspace.form_field import Field, folded, select, words
 from studio.workspace.selection import Selection
-
-Choices = Sequence[tuple[str, str]]
+from studio.workspace.workload_forms import workload_fields
 
 _AUTOMATIC = ("", "Automatic")
 _MEDIA = (
@@ -21,6 +19,12 @@ _MEDIA = (
     ("fibre", "Modules and fibre"),
     ("multimode", "Multimode only"),
     ("single-mode", "Single-mode only"),
+)
+_CONGESTION_CONTROLS = (
+    ("", "Automatic: DCQCN, or UEC by packet"),
+    ("dcqcn", "DCQCN"),
+    ("uec", "UEC-style: shares fairly"),
+    ("none", "None"),
 )
 _STRUCTURED = (
     ("auto", "Only for long runs"),
@@ -30,42 +34,14 @@ _STRUCTURED = (
 )
 
 
-@dataclass(frozen=True)
-class Field:
-    key: str
-    label: str
-    # text, select, checkbox, picker, or parts: a picker whose value is a list
-    kind: str = "text"
-    choices: Choices = ()
-    hint: str = "Automatic"
-    # The heading under which it is folded away.
-    fold: str = ""
-    value: Any = None
-    # For a picker: its value in words.
-    shown: str = ""
-    error: str = ""
-
-
-def _words(literal: Any) -> Choices:
-    return [(word, word.capitalize()) for word in get_args(literal)]
-
-
-def _select(key: str, label: str, choices: Iterable[tuple[str, str]]) -> Field:
-    return Field(key, label, "select", list(choices))
-
-
-def _folded(heading: str, *fields: Field) -> list[Field]:
-    return [replace(field, fold=heading) for field in fields]
-
-
 def _site_fields() -> list[Field]:
     return [
         Field("name", "Design name"),
         Field("rack_power_kw", "Rack power (kW)"),
-        _select("cooling", "Cooling", _words(model.Cooling)),
+        select("cooling", "Cooling", words(model.Cooling)),
         Field("feeds", "Power feeds to a rack"),
         Field("racks_per_row", "Racks in a row"),
-        *_folded(
+        *folded(
             "Circuits and energy",
             Field("circuit_volts", "Circuit volts (line to line)"),
             Field("circuit_amps", "Circuit amps"),
@@ -77,7 +53,7 @@ def _site_fields() -> list[Field]:
             Field("pue", "PUE"),
             Field("price_per_kwh", "Price of a kWh"),
         ),
-        *_folded(
+        *folded(
             "Rows and halls",
             Field("row_pitch_m", "Row pitch (m)"),
             Field("tray_height_m", "Tray height (m)"),
@@ -85,7 +61,7 @@ def _site_fields() -> list[Field]:
             Field("hall_racks", "Racks in a hall", hint="No limit"),
             Field("hall_gap_m", "Between halls (m)"),
         ),
-        *_folded(
+        *folded(
             "Slack and spares",
             Field("slack_percent", "Cable slack (%)"),
             Field("spares_percent", "Spare optics and cables (%)"),
@@ -99,7 +75,7 @@ def _pool_fields() -> list[Field]:
         Field("platform", "Platform", "picker"),
         Field("count", "Count (servers, or NVL72 racks)"),
         Field("full_count", "Size for this many at full build", hint="No reserve"),
-        _select("role", "Role", _words(model.PoolRole)),
+        select("role", "Role", words(model.PoolRole)),
     ]
 
 
@@ -110,17 +86,17 @@ def _network_fields(network: Entry) -> list[Field]:
     return [
         Field("name", "Name"),
         Field("switch", "Switch", "picker"),
-        _select("topology", "Topology", [("", f"Default: {topology}"), *_words(model.Topology)]),
+        select("topology", "Topology", [("", f"Default: {topology}"), *words(model.Topology)]),
         Field(
             "oversubscription",
             "Oversubscription (down:up)",
             hint=f"Default: {ratio(oversubscription)}",
         ),
-        _select("media", "Optics and cables", _MEDIA),
-        *_folded("Choose optics and cabling", *_cabling_fields()),
-        *_folded(
+        select("media", "Optics and cables", _MEDIA),
+        *folded("Choose optics and cabling", *_cabling_fields()),
+        *folded(
             "Speeds, planes and the outside",
-            _select("role", "Role", _words(model.NetworkRole)),
+            select("role", "Role", words(model.NetworkRole)),
             Field("spine_switch", "Spine switch", "picker"),
             Field("link_gbps", "Node link speed (Gb/s)", hint="The NIC's own"),
             Field("uplink_gbps", "Uplink speed (Gb/s)"),
@@ -130,12 +106,16 @@ def _network_fields(network: Entry) -> list[Field]:
             Field("external_gbps", "To the outside, in all (Gb/s)"),
             Field("external_link_gbps", "Each link to the outside (Gb/s)"),
         ),
-        *_folded("Pin counts", *_pin_fields()),
-        *_folded(
+        *folded("Pin counts", *_pin_fields()),
+        *folded(
             "Balancing and lossless settings",
-            _select("balancing", "Balancing", [_AUTOMATIC, *BALANCING_NAMES.items()]),
+            select("balancing", "Balancing", [_AUTOMATIC, *BALANCING_NAMES.items()]),
+            Field("queue_pairs", "Queue pairs a connection"),
+            select("congestion_control", "Congestion control", _CONGESTION_CONTROLS),
+            select("flow_control", "Flow control", (("pfc", "PFC"), ("none", "None: drop"))),
             Field("ecn_max_kb", "ECN marks every packet at (KB)"),
             Field("pfc_xoff_kb", "PFC pauses at (KB)"),
+            Field("pfc_headroom_kb", "PFC headroom (KB)", hint="What each cable needs"),
         ),
     ]
 
@@ -159,21 +139,11 @@ def _cabling_fields() -> list[Field]:
         Field("node_parts", "Optics, node to leaf", "parts"),
         Field("uplink_parts", "Optics, leaf to spine", "parts"),
         Field("core_parts", "Optics, spine to core", "parts"),
-        _select("leaf_placement", "Where leaves go", _words(model.LeafPlacement)),
-        _select("prefer", "Prefer", (("cost", "Lowest cost"), ("power", "Lowest power"))),
-        _select("breakout", "Break out by", (("splitter", "Splitter"), ("cassette", "Cassette"))),
-        _select("structured", "Trunks and panels", _STRUCTURED),
-        _select("trunks", "Trunk connector", (("mpo", "MPO"), ("mmc", "MMC-16"))),
-    ]
-
-
-def _workload_fields(pools: Choices) -> list[Field]:
-    placements = (("packed", "Packed: in wiring order"), ("scattered", "Scattered: at random"))
-    return [
-        Field("name", "Name"),
-        _select("pool", "Pool", pools),
-        Field("bytes", "Tensor size (bytes, such as 8e9)"),
-        _select("placement", "Placement", placements),
+        select("leaf_placement", "Where leaves go", words(model.LeafPlacement)),
+        select("prefer", "Prefer", (("cost", "Lowest cost"), ("power", "Lowest power"))),
+        select("breakout", "Break out by", (("splitter", "Splitter"), ("cassette", "Cassette"))),
+        select("structured", "Trunks and panels", _STRUCTURED),
+        select("trunks", "Trunk connector", (("mpo", "MPO"), ("mmc", "MMC-16"))),
     ]
 
 
@@ -184,8 +154,8 @@ def fields_for(selection: Selection, sketch: Sketch) -> list[Field]:
         case "networks":
             return _with_hints(_network_fields(selection.entry), model.Network)
         case "workloads":
-            pools = [(pool["id"], title(pool)) for pool in sketch["pools"]]
-            return _with_hints(_workload_fields(pools), model.Workload)
+            record = RECORD_OF_KIND[selection.entry["kind"]]
+            return _with_hints(workload_fields(selection.entry, sketch), record)
         case "site":
             return _with_hints(_site_fields(), model.Site)
         case _:

@@ -10,7 +10,7 @@ from planner.fitting import Fit, longest_run_m, optics_obstacle
 from planner.key_figures import sizing_is_final
 from planner.wording import counted
 from studio.projects.trials import fit_with
-from studio.workspace.forms import Field
+from studio.workspace.form_field import Field
 from studio.workspace.part_figures import FIGURES, Figure, price_of
 from studio.workspace.selection import Selection
 from studio.workspace.state import Workspace

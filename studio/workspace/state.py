@@ -109,15 +109,19 @@ class Workspace:
             return sized.fabric.counts
         return self.facts(network_id)
 
-    def experiment(self, index: int) -> Experiment | None:
-        """None while the design cannot be simulated."""
-        if not (self.current_plan and self.design and index < len(self.design.workloads)):
-            return None
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        """One for each workload, or none while the design cannot be simulated."""
+        if not (self.current_plan and self.design and self.design.workloads):
+            return []
         baseline_key = self.baseline.plan_id if self.baseline else None
         key = plan_key(self.design, load_catalog(), baseline_key)
         if self.version and not self.draft:
             key = self.version.plan_id or key
-        return Experiment(self.project, self.design, index, self.current_plan, key, baseline_key)
+        return [
+            Experiment(self.project, self.design, index, self.current_plan, key, baseline_key)
+            for index in range(len(self.design.workloads))
+        ]
 
     @cached_property
     def base_url(self) -> str:

@@ -53,7 +53,13 @@ def address(query: QueryDict, **changes: object) -> str:
     return f"?{changed.urlencode()}"
 
 
-def table(table_id: str, rows: pl.DataFrame, columns: Sequence[Column], query: QueryDict) -> Table:
+def table(
+    table_id: str,
+    rows: pl.DataFrame,
+    columns: Sequence[Column],
+    query: QueryDict,
+    per_page: int = ROWS_PER_PAGE,
+) -> Table:
     """Only one page becomes Python objects, as there may be millions of rows."""
     filter_key, sort_key, page_key = (f"{table_id}_{key}" for key in ("filter", "sort", "page"))
     wanted, sort = query.get(filter_key, "")[:_MAX_FILTER_LENGTH], query.get(sort_key, "")
@@ -68,7 +74,7 @@ def table(table_id: str, rows: pl.DataFrame, columns: Sequence[Column], query: Q
         then = {None: column.key, "ascending": f"-{column.key}", "descending": None}[order]
         headers.append(Header(column, order, address(query, **{sort_key: then, page_key: None})))
 
-    page = Paginator(range(len(places)), ROWS_PER_PAGE).get_page(query.get(page_key))
+    page = Paginator(range(len(places)), per_page).get_page(query.get(page_key))
     previous, following = (
         address(query, **{page_key: page.number + step}) if is_there else None
         for step, is_there in ((-1, page.has_previous()), (1, page.has_next()))

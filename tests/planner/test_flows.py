@@ -11,11 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planner import DesignError
-from planner.simulation import engines, maxmin
+from planner.simulation import fluid, maxmin
 from planner.simulation.balancing import spread_evenly
 from planner.simulation.cases import read_cases, run_case
-from planner.simulation.maxmin import NO_HOP, finish_times
-from tests.planner.test_simulation import slow_max_min
 
 SCENARIOS = json.loads(Path(__file__).with_name("htsim.json").read_text())["scenarios"]
 ALLOWED_ERROR = {"none": 0.05, "uec": 0.10, "dcqcn": 0.12}
@@ -85,52 +83,89 @@ def test_ecn_marks_only_under_dcqcn():
     assert run(incast, pfc=PFC, congestion_control="dcqcn").counters.marked_bytes > MIB
 
 
-def test_a_long_run_is_shortened_openly_and_one_too_large_leaves_its_queues_out(monkeypatch):
-    flows = [[host, (host + 5) % 16, 256 * MIB] for host in range(16)]
-    whole = run(flows, pfc=PFC)
-    monkeypatch.setattr(engines, "MAX_FLUID_WORK", 600_000)
-    shortened = run(flows, pfc=PFC)
-    assert (whole.notes, shortened.engine) == ([], "fluid")
-    assert "scaled up" in shortened.notes[0]
-    assert shortened.step_us == pytest.approx(whole.step_us, rel=0.03)
+INCAST = [[host, 0, 4 * MIB] for host in (1, 2, 3)]
+INCAST_US = 3 * 4 * MIB * 4160 / 4096 / 50_000
 
-    assert run([*flows, [0, 9, 1000]], pfc=PFC).engine == "max-min"
 
-    monkeypatch.setattr(engines, "MAX_FLUID_WORK", 6000)
-    assert run(flows, pfc=PFC).notes == [
-        "The run is too large to follow its queues, so PFC and DCQCN are left out."
+def test_a_full_buffer_drops_and_what_is_lost_is_sent_again():
+    """The three bring 100 KB a microsecond more than the port carries."""
+    roomy = run(INCAST, buffer_bytes=9_000_000)
+    assert roomy.counters.dropped_bytes == 0
+    lossy = run(INCAST, buffer_bytes=1_200_000)
+    assert lossy.counters.deepest_queue_bytes == pytest.approx(1_200_000, rel=0.01)
+    assert lossy.counters.dropped_bytes == pytest.approx(100_000 * (INCAST_US - 36), rel=0.05)
+    assert INCAST_US < lossy.step_us < 1.1 * INCAST_US
+
+
+@pytest.mark.parametrize(("latency_us", "needed_bytes"), [(1, 100_000), (5, 500_000)])
+def test_pfc_drops_only_where_the_headroom_is_less_than_a_round_trip(latency_us, needed_bytes):
+    def dropped(share):
+        pfc = PFC | {"headroom_bytes": round(share * needed_bytes)}
+        incast = [[host, 0, 4 * MIB] for host in range(1, 16)]
+        return run(incast, pfc=pfc, link_latency_us=latency_us).counters.dropped_bytes
+
+    assert dropped(0.2) > dropped(0.5) > dropped(1) == 0
+
+
+def test_credits_keep_a_queue_within_its_buffers_and_the_port_busy():
+    answer = run(INCAST, credit_bytes=400_000)
+    assert (answer.counters.pauses, answer.counters.dropped_bytes) == (0, 0)
+    assert 2 * 400_000 < answer.counters.deepest_queue_bytes <= 3 * 400_000
+    assert answer.step_us == pytest.approx(INCAST_US, rel=0.03)
+
+
+def test_too_few_credits_for_a_long_link_hold_back_a_lone_flow():
+    """A credit takes 20 µs to go and come back, in which the link could carry 1 MB."""
+    times_us = [
+        run([[0, 1, 64 * MIB]], credit_bytes=credits, link_latency_us=10).step_us
+        for credits in (2_000_000, 250_000)
     ]
+    assert times_us[1] / times_us[0] == pytest.approx(4, rel=0.1)
 
 
-def slow_finish_times(paths, capacities, sizes):
-    """Solve again, exactly, each time that a flow ends."""
-    left, finish, now = dict(enumerate(sizes)), {}, 0
-    while left:
-        rates = dict(
-            zip(left, slow_max_min([paths[each] for each in left], capacities), strict=True)
-        )
-        step, first = min((left[flow] / rate, flow) for flow, rate in rates.items())
-        finish[first] = now = now + step
-        left = {flow: left[flow] - rate * step for flow, rate in rates.items() if flow != first}
-    return [finish[flow] for flow in range(len(paths))]
+def test_adaptive_routing_with_credits_still_blocks_bystanders_behind_an_incast():
+    flows = [[host, 0, 16 * MIB] for host in (4, 5, 6, 8, 9, 10)] + [[7, 1, 16 * MIB]]
+    lossless, fair = (
+        run(flows, balancing="adaptive", **control).flow_us[-1]
+        for control in ({"credit_bytes": 400_000}, {"congestion_control": "uec"})
+    )
+    assert lossless > 2 * fair
 
 
-@given(
-    st.lists(
-        st.tuples(
-            st.lists(st.integers(0, 5), min_size=1, max_size=3, unique=True), st.integers(1, 50)
-        ),
-        min_size=1,
-        max_size=10,
-    ),
-    st.lists(st.integers(1, 9), min_size=6, max_size=6),
-    st.booleans(),
-)
-def test_finish_times_agree_with_solving_again_at_every_end(flows, capacities, are_equal):
-    paths, sizes = [path for path, _ in flows], [7 if are_equal else size for _, size in flows]
-    padded = np.array([path + [NO_HOP] * (3 - len(path)) for path in paths])
-    times, _ = finish_times(padded, np.array(capacities, float), np.array(sizes, float))
-    assert times.tolist() == pytest.approx(slow_finish_times(paths, capacities, sizes), rel=0.01)
+def test_more_queue_pairs_collide_less():
+    flows = [[host, (host + 4) % 16, 16 * MIB] for host in range(16)]
+    steps_us = [
+        mean(run(flows, queue_pairs=pairs, seed=seed).step_us for seed in range(9))
+        for pairs in (1, 4, 32)
+    ]
+    assert steps_us[0] > 1.2 * steps_us[1] > 1.4 * steps_us[2]
+    assert len(run(flows, queue_pairs=4).flow_us) == len(flows)
+
+
+@pytest.mark.parametrize(("control", "allowed"), [("none", 0.03), ("dcqcn", 0.12)])
+def test_a_long_run_skips_ahead_openly_and_keeps_its_short_flows_whole(
+    monkeypatch, control, allowed
+):
+    flows = [[host, (host + 5) % 16, 1024 * MIB] for host in range(16)] + [[0, 9, 100_000]]
+    whole = run(flows, pfc=PFC, congestion_control=control)
+    monkeypatch.setattr(fluid, "MAX_WORK", 1_200_000)
+    skipping = run(flows, pfc=PFC, congestion_control=control)
+    assert (whole.notes, skipping.engine) == ([], "fluid")
+    assert "scaled up" in skipping.notes[0]
+    assert skipping.step_us == pytest.approx(whole.step_us, rel=allowed)
+    assert skipping.flow_us[-1] == whole.flow_us[-1]
+
+
+def test_a_petabyte_takes_no_longer_to_run_than_its_ticks_allow():
+    answer = run([[1, 0, 10**15], [2, 0, 10**15]], pfc=PFC)
+    assert (answer.engine, answer.step_us) == ("fluid", pytest.approx(4.0625e10, rel=0.01))
+
+
+def test_a_run_that_is_too_large_leaves_its_queues_out_and_says_so(monkeypatch):
+    monkeypatch.setattr(fluid, "MAX_WORK", 600)
+    answer = run(INCAST, pfc=PFC)
+    assert (answer.engine, answer.counters) == ("max-min", None)
+    assert answer.notes == ["The run is too large to follow its queues, so they are left out."]
 
 
 def test_batches_widen_to_a_stated_limit_and_the_step_time_stays_within_it(monkeypatch):
@@ -188,6 +223,8 @@ def test_a_seed_gives_the_same_paths_and_another_gives_others():
         ({"paths": [0], "balancing": "spray"}, "[1].paths: With spray balancing"),
         ({"spine_gbps": {"4": 100}}, "[1].spine_gbps: The spines are numbered from 0 to 3."),
         ({"pfc": {"xoff_bytes": 1, "xon_bytes": 2}}, "[1].pfc: xon_bytes cannot be more"),
+        ({"pfc": PFC, "buffer_bytes": 1}, "[1]: Give only one of pfc, credit_bytes and"),
+        ({"paths": [0], "queue_pairs": 2}, "[1].paths: With several queue pairs"),
         ({"dcqcn": {"gg": 1}}, "[1].dcqcn.gg: Unknown key. Did you mean 'g'?"),
         ({"leaves": 60_000, "spines": 60_000}, "[1].leaves: The fabric has 3,600,240,000 links"),
     ],

@@ -2,7 +2,7 @@ import networkx as nx
 import polars as pl
 import pytest
 
-from planner.checks.lossless import headroom_bytes
+from planner.cabling.headroom import headroom_bytes
 from tests.designs import backend_design, backend_plan, design, findings, network, plan_of, pool
 
 ROCE = {"switch": "sn5600"}
@@ -10,7 +10,8 @@ ROCE = {"switch": "sn5600"}
 
 def test_headroom_covers_the_cable_the_response_and_two_packets():
     """At 400G over 100 m: 50,505 + 57,920 + 8,400 bytes, rounded up to a KiB."""
-    assert pl.select(headroom_bytes(pl.lit(400), pl.lit(100.0))).item() == 115 * 1024
+    links = pl.DataFrame({"gbps": [400], "cable": [0], "route_m": [90.0]})
+    assert headroom_bytes(links, pl.DataFrame({"length_m": [100.0]})).item() == 115 * 1024
 
 
 @pytest.mark.parametrize(

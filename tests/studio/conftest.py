@@ -64,7 +64,7 @@ def work():
     app.loader.import_default_modules()
 
     def run_queued_jobs():
-        for job in Job.objects.filter(state=State.QUEUED).order_by("pk"):
+        while job := Job.objects.filter(state=State.QUEUED).order_by("pk").first():
             app.tasks[job.task](job.pk)
 
     return run_queued_jobs

@@ -89,6 +89,7 @@ def test_links_are_coloured_by_speed_and_medium(browser, project):
 
 def test_load_is_offered_once_simulated_and_agrees_with_the_result(browser, project, work):
     assert list(view(browser, project, "fabric/")["colourings"]) == ["network", "speed", "medium"]
+    edit(browser, project, "network=backend", topology="top-of-rack")
     act(browser, project, "run/?workload=sync")
     work()
     simulated = view(browser, project, "simulate/")
@@ -96,7 +97,7 @@ def test_load_is_offered_once_simulated_and_agrees_with_the_result(browser, proj
         go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "red", text)))
     hovers = view(browser, project, "fabric/?colour=load-0-ecmp")["diagram"].json
     peak = max(map(int, re.findall(r"busiest at (\d+)%", hovers)))
-    assert peak == simulated["simulated"].results[0].peak_load * 100 > 100
+    assert peak == simulated["report"].run_under("ecmp").traffic.peak_load * 100 > 100
 
     act(browser, project, "move/?pool=gpu", x=1, y=1)
     assert "load-0-ecmp" in view(browser, project, "fabric/")["colourings"]

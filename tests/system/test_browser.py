@@ -54,7 +54,7 @@ def test_from_a_brief_to_a_workbook(page):
     expect(page.locator("#results")).to_contain_text("ECMP")
     expect(page.locator("#results")).to_contain_text("Spraying")
     expect(page.locator(".plot .main-svg").first).to_be_visible()
-    expect(figure(page, "Link load")).to_have_count(2)
+    expect(figure(page, "Load on each bundle")).to_be_visible()
 
     page.get_by_role("button", name="Save version").click()
     page.get_by_label("What changed?").fill("Grow to 192 nodes")

@@ -104,6 +104,24 @@ def test_simulate_times_each_workload_under_its_networks_balancing(tmp_path, cap
     assert times_s["ecmp"] > 2 * times_s["collective"]
 
 
+def test_simulate_gives_no_time_for_what_is_unreachable(tmp_path, capsys):
+    document = backend_design(16) | {"workloads": [all_reduce(what_if="lost-leaf")]}
+    (tmp_path / "design.json").write_text(json.dumps(document))
+    assert main(["simulate", str(tmp_path / "design.json"), "--json"]) == 1
+    [workload] = json.loads(capsys.readouterr().out)["workloads"]
+    assert (workload["time_s"], workload["findings"][0]["code"]) == (None, "unreachable")
+
+
+def test_simulate_compares_the_ways_of_balancing_when_asked(tmp_path, capsys):
+    document = backend_design(40, topology="top-of-rack") | {"workloads": [all_reduce()]}
+    (tmp_path / "design.json").write_text(json.dumps(document))
+    assert main(["simulate", str(tmp_path / "design.json"), "--compare"]) == 0
+    printed = capsys.readouterr().out
+    assert "Static routes: " in printed
+    assert "over 15 seeds" in printed
+    assert "Adaptive: " in printed
+
+
 def test_flows_answers_in_the_shape_that_it_was_asked(tmp_path, capsys):
     case = {
         "leaves": 2,

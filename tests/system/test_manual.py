@@ -5,12 +5,14 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from planner import build_plan
 from planner.design import model
 from planner.design.files import load_design
+from planner.design.workloads import Workload
 from planner.exports import FILES
 from planner.simulation.cases import Answer, Case, read_cases, run_case
 from planner.simulation.transport import Dcqcn
@@ -42,7 +44,7 @@ def test_a_design_in_the_manual_can_be_built(text):
 
 def test_the_readmes_commands_succeed(checkout):
     commands = re.findall(r"^\.venv/bin/railwright (.*)", PAGES["README.md"], re.M)
-    assert [main(shlex.split(command)) for command in commands] == [0, 0]
+    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0]
 
 
 def test_the_example_of_flows_runs_and_every_key_is_documented():
@@ -58,9 +60,18 @@ def test_the_python_example_runs(checkout):
     assert Path("build/plan/bom.xlsx").exists()
 
 
-@pytest.mark.parametrize(
-    "record", [model.Design, model.Site, model.Pool, model.Network, model.Workload]
-)
+@pytest.mark.parametrize("record", get_args(Workload))
+def test_every_key_of_a_workload_is_documented(record):
+    assert [key for key in record.model_fields if f"`{key}`" not in PAGES["workloads.md"]] == []
+
+
+def test_the_manuals_workloads_run_with_no_error(tmp_path):
+    [text] = re.findall("```yaml\n(.*?)```", PAGES["workloads.md"], re.S)
+    (tmp_path / "design.yaml").write_text(text)
+    assert main(["simulate", str(tmp_path / "design.yaml")]) == 0
+
+
+@pytest.mark.parametrize("record", [model.Design, model.Site, model.Pool, model.Network])
 def test_every_key_is_documented(record):
     page = PAGES["design-file.md"]
     assert [

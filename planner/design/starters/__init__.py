@@ -12,6 +12,7 @@ _DESCRIPTIONS = {
     "b200-infiniband": "SuperPOD style: 127 DGX B200, with storage on a fabric of its own.",
     "gb200": "Eight liquid-cooled NVL72 racks, with a leaf for each rail of each rack.",
     "h100-ethernet": "128 DGX H100 on RoCE with 800G uplinks, and storage on the frontend.",
+    "two-networks": "One 70B job on 4:1 ECMP and on 1:1 adaptive rails, scattered and packed.",
     "mi325x-roce": "128 AMD servers on eight RoCE rails, in racks with rear doors.",
     "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
     "retrofit-15kw": "An existing air-cooled hall: one DGX H100 a rack, and long rows.",

@@ -10,3 +10,5 @@ networks:
   - {name: management, role: management, pools: [gpu, storage], switch: 7010tx-48}
 workloads:
   - {name: all-reduce, kind: all-reduce, pool: gpu, bytes: 8000000000, placement: scattered}
+  - {name: 70B training step, kind: training, pool: gpu, placement: scattered}
+  - {name: checkpoint, kind: checkpoint, pool: gpu, storage_pool: storage, bytes: 1000000000000}

@@ -15,4 +15,4 @@ networks:
     external_gbps: 1600
   - {name: management, role: management, pools: [prefill, decode, services], switch: sn2201}
 workloads:
-  - {name: all-reduce, kind: all-reduce, pool: decode, bytes: 1000000000}
+  - {name: prefill to decode, kind: split-inference, pool: prefill, decode_pool: decode}

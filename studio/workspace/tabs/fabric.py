@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import polars as pl
 from django.http import QueryDict
@@ -15,7 +14,6 @@ from planner.pictures.outline import cluster_outline, outline
 from planner.pictures.wiring import Span, Wiring
 from studio.figures.fabric import fabric_diagram
 from studio.figures.pens import Colouring
-from studio.figures.theme import BALANCING_NAMES
 from studio.workspace.selection import listed
 from studio.workspace.state import Workspace
 from studio.workspace.tabs import fabric_details as details
@@ -111,14 +109,12 @@ def _load_colourings(
 ) -> dict[str, tuple[str, Callable[[], Floats]]]:
     """For each run that has been simulated on this network: its label, and its loads."""
     colourings: dict[str, tuple[str, Callable[[], Floats]]] = {}
-    for index, workload in enumerate(workspace.design.workloads if workspace.design else ()):
-        experiment = workspace.experiment(index)
-        result = experiment.result() if experiment else None
-        if experiment and result and result.network == network.name:
-            for run in result.results:
-                label = f"Load: {workload.name}, {BALANCING_NAMES[run.balancing]}"
-                loads = partial(experiment.link_loads, run)
-                colourings[load_colouring(experiment, run)] = (label, loads)
+    for experiment in workspace.experiments:
+        report = experiment.report
+        for run in report.runs if report and report.network == network.name else ():
+            if run.traffic:
+                label = f"Load: {experiment.workload.name}, {run.label}"
+                colourings[load_colouring(experiment, run)] = (label, run.traffic.link_loads)
     return colourings
 
 

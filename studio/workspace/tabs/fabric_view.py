@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from planner.pictures.boxes import Box
 from planner.pictures.wiring import Span
-from planner.simulation.results import BalancingResult
+from planner.simulation.results import Run
 from studio.projects.simulations import Experiment
 
 
@@ -41,5 +41,5 @@ class FabricView:
         return self.of_span(box.opens) if box.opens else None
 
 
-def load_colouring(experiment: Experiment, run: BalancingResult) -> str:
+def load_colouring(experiment: Experiment, run: Run) -> str:
     return f"load-{experiment.index}-{run.balancing}"

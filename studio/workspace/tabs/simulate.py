@@ -1,59 +1,93 @@
-"""The tab that runs a workload."""
+"""The tab that runs workloads."""
+
+import polars as pl
 
 from planner import DesignError, Plan
 from planner.pictures.outline import outline
 from planner.pictures.wiring import Wiring
-from planner.simulation.results import BalancingResult
-from planner.simulation.ring import fabric_for
+from planner.simulation.networks import network_for
+from planner.simulation.results import Queues, Report, Run, Traffic
 from studio.figures import simulation
 from studio.figures.fabric import fabric_diagram
-from studio.figures.theme import BALANCING_NAMES, Plot
 from studio.projects.simulations import Experiment
 from studio.workspace.selection import listed
+from studio.workspace.tables import Column, address, table
 from studio.workspace.tabs.fabric_view import FabricView, load_colouring
 from studio.workspace.tabs.request import Context, Request, network_roles
+from studio.workspace.workload_forms import KIND_NAMES, faults_for
+
+_PORTS_A_PAGE = 10
+_PORT_COLUMNS = (
+    Column("device", "Port"),
+    Column("load", "Load", is_number=True),
+    Column("deepest_queue_bytes", "Deepest queue", is_number=True),
+    Column("marked_bytes", "ECN marked", is_number=True),
+    Column("pauses", "Pauses received", is_number=True),
+    Column("held_s", "Held for", is_number=True),
+    Column("dropped_bytes", "Dropped", is_number=True),
+)
 
 
 def simulate(request: Request, plan: Plan) -> Context:
     workspace, selection = request.workspace, request.selection
-    index = selection.index if selection.section == "workloads" else 0
-    if (experiment := workspace.experiment(index)) is None:
+    if not (experiments := workspace.experiments):
         return {}
-    workload = experiment.design.workloads[index]
-    query = listed(workspace.sketch, "workloads")[index].query
-    context: Context = {"workload": workload, "workload_query": query}
+    selections = listed(workspace.sketch, "workloads")
+    index = selection.index if selection.section == "workloads" else 0
+    experiment, workload = experiments[index], experiments[index].workload
+    context: Context = {
+        "workload": workload,
+        "kind_name": KIND_NAMES[workload.kind],
+        "workload_query": selections[index].query,
+        "faults": faults_for(selections[index].entry),
+        "everything": list(zip(selections, experiments, strict=True)),
+        "runs": [each.job for each in experiments if each.job],
+        "is_running": any(each.job and each.job.is_unfinished for each in experiments),
+        "is_all_run": all(each.report for each in experiments),
+        "run": experiment.job,
+        "report": experiment.report,
+    }
     try:
-        _, network = fabric_for(workload, experiment.design, plan.catalog)
+        network_for(workload, experiment.design)
     except DesignError as error:
         return context | {"refusal": error.problems[0].message}
+    report = experiment.report
+    shown = report and (report.run_under(request.query.get("under", "")) or report.as_designed)
+    return context | (_results(request, experiment, report, shown) if report and shown else {})
 
-    context["run"] = experiment.latest_job()
-    if simulated := experiment.result():
-        wiring = Wiring(plan, network.name)
-        context |= {
-            "simulated": simulated,
-            "chosen_balancing": plan.summary.networks[network.name].balancing,
-            "times": simulation.completion_times(simulated),
-            "loads": simulation.load_bands(simulated),
-            "diagrams": [
-                _loaded_fabric(request, wiring, experiment, each)
-                for each in simulated.results
-                if each.balancing in ("ecmp", "spray")
-            ],
-        }
-    return context
+
+def _results(request: Request, experiment: Experiment, report: Report, shown: Run) -> Context:
+    context: Context = {
+        "shown": shown,
+        "choices": [(run, address(request.query, under=run.balancing)) for run in report.runs],
+        "times": simulation.completion_times(report),
+        "breakdown": simulation.step_breakdown(report) if shown.step else None,
+    }
+    if not shown.traffic:
+        return context
+    context |= _loaded_fabric(request, experiment, report.network, shown, shown.traffic)
+    return context | (_queues(request, shown.traffic.queues) if shown.traffic.queues else {})
 
 
 def _loaded_fabric(
-    request: Request, wiring: Wiring, experiment: Experiment, run: BalancingResult
-) -> Plot:
-    view = FabricView(
-        request.workspace.base_url, wiring.network.id, colour=load_colouring(experiment, run)
-    )
-    return fabric_diagram(
-        f"Link load: {BALANCING_NAMES[run.balancing]}",
-        outline(wiring, loads=experiment.link_loads(run)),
+    request: Request, experiment: Experiment, network: str, shown: Run, traffic: Traffic
+) -> Context:
+    wiring = Wiring(experiment.plan, network)
+    colour = load_colouring(experiment, shown)
+    view = FabricView(request.workspace.base_url, wiring.network.id, colour=colour)
+    diagram = fabric_diagram(
+        f"Load on each bundle of links: {shown.label}",
+        outline(wiring, loads=traffic.link_loads()),
         network_roles(wiring.plan),
         "load",
         view.opening,
     )
+    return {"diagram": diagram, "fabric_url": view.address(), "planes": wiring.facts.planes}
+
+
+def _queues(request: Request, queues: Queues) -> Context:
+    context: Context = {"queue": simulation.queue_depth(queues.trace)}
+    if queues.ports:
+        ports = pl.DataFrame([port.model_dump() for port in queues.ports])
+        context["ports"] = table("ports", ports, _PORT_COLUMNS, request.query, _PORTS_A_PAGE)
+    return context

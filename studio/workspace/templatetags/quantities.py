@@ -7,7 +7,6 @@ from django import template
 from planner import wording
 from planner.fabric.attachment import PROTOCOL_NAMES
 from studio import quantities
-from studio.figures.theme import BALANCING_NAMES
 
 register = template.Library()
 register.filter("quantity", quantities.quantity)
@@ -23,11 +22,6 @@ def magnitude(value: float) -> float:
 @register.filter
 def protocol_name(protocol: str) -> str:
     return PROTOCOL_NAMES[protocol]
-
-
-@register.filter
-def balancing_name(balancing: str) -> str:
-    return BALANCING_NAMES[balancing]
 
 
 @register.filter

@@ -55,7 +55,9 @@ def _unchanged_since(workspace: Workspace, draft: Draft) -> None:
 def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """The page names the remedy, and the draft's own findings say what it changes."""
     workspace = open_workspace(request, project_id)
-    remedies = {each.remedy.key: each.remedy for each in workspace.findings if each.remedy}
+    reports = (each.report for each in workspace.experiments if each.report)
+    findings = [*workspace.findings, *(each for report in reports for each in report.findings)]
+    remedies = {each.remedy.key: each.remedy for each in findings if each.remedy}
     remedy = remedies.get(request.POST.get("remedy", ""))
     if remedy is None or workspace.design is None:
         raise refusal("", _OUT_OF_DATE)

@@ -15,10 +15,12 @@ from studio.workspace import selection as selections
 from studio.workspace.state import Workspace, open_workspace
 
 
-def _experiment(request: HttpRequest, workspace: Workspace) -> Experiment | None:
+def _experiments(request: HttpRequest, workspace: Workspace) -> list[Experiment]:
     """None where the draft has changed so that the workload cannot run just now."""
+    if "all" in request.POST:
+        return workspace.experiments
     selection = selections.find_in(workspace.sketch, "workloads", request.GET)
-    return workspace.experiment(selection.index) if selection else None
+    return [each for each in workspace.experiments if selection and each.index == selection.index]
 
 
 def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
@@ -28,16 +30,18 @@ def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 @require_POST
 def run(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
     workspace = open_workspace(request, project_id, number)
-    if experiment := _experiment(request, workspace):
-        experiment.start(signed_in(request))
+    for experiment in _experiments(request, workspace):
+        if not ("all" in request.POST and experiment.report):
+            experiment.start(signed_in(request))
     return _back(request, workspace)
 
 
 @require_POST
 def cancel(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
     workspace = open_workspace(request, project_id, number)
-    if (experiment := _experiment(request, workspace)) and (job := experiment.latest_job()):
-        job.cancel()
+    for experiment in _experiments(request, workspace):
+        if experiment.job:
+            experiment.job.cancel()
     return _back(request, workspace)
 
 

@@ -21,6 +21,7 @@ from studio.workspace.state import Workspace, open_workspace
 from studio.workspace.tables import address
 from studio.workspace.tabs import FIRST_TAB, TABS, Tab
 from studio.workspace.tabs.request import Request
+from studio.workspace.workload_forms import KIND_NAMES
 
 
 @require_safe
@@ -55,6 +56,7 @@ def render_tab(
         "tab": tab,
         "tabs": TABS,
         "files": list(FILES),
+        "workload_kinds": KIND_NAMES,
         "selection": selection,
         "select_base": _select_base(request, workspace, tab),
         "steps": next_labels(workspace.draft) if workspace.draft else None,
@@ -70,9 +72,9 @@ def render_tab(
     for field in context["fields"] if workspace.draft else ():
         if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
             context["picker"] = picker(workspace, selection, field)
-    context["awaited_jobs"] = _awaited(workspace, context.get("run"))
+    context["awaited_jobs"] = _awaited(workspace, context.get("runs", []))
     # A version's files alone change little of the page, which is otherwise left undisturbed.
-    context["awaits_view"] = workspace.job or context.get("run") or tab == "growth"
+    context["awaits_view"] = workspace.job or context.get("runs") or tab == "growth"
     return render(request, f"workspace/tabs/{tab}.html", context)
 
 
@@ -119,7 +121,7 @@ def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
     return located
 
 
-def _awaited(workspace: Workspace, run: Job | None) -> list[int]:
+def _awaited(workspace: Workspace, runs: list[Job]) -> list[int]:
     """The jobs whose end changes this page."""
-    jobs = (workspace.job, workspace.version.job if workspace.version else None, run)
+    jobs = (workspace.job, workspace.version.job if workspace.version else None, *runs)
     return sorted({job.pk for job in jobs if job and job.is_unfinished})

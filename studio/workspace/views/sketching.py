@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
+from planner.design.workloads import RECORD_OF_KIND
 from planner.errors import refusal
 from planner.fabric.networks import ROLE_DEFAULTS
 from studio.projects import arrangement, sketching
@@ -50,8 +51,8 @@ def add(request: HttpRequest, project_id: UUID) -> HttpResponse:
             added = sketching.add_pool(sketch, platform, position)
         elif section == "networks" and kind in ROLE_DEFAULTS:
             added = sketching.add_network(sketch, kind, position)
-        elif section == "workloads":
-            added = sketching.add_workload(sketch)
+        elif section == "workloads" and kind in ("", *RECORD_OF_KIND):
+            added = sketching.add_workload(sketch, kind or "all-reduce")
         else:
             raise refusal("", "There is no such thing to add.")
         edit.label = f"Add {title(added)}"

@@ -1,0 +1,68 @@
+"""Figures for the manual: uplink use by balancing, and the error of skipping ahead."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.simulation.cases import Case, network_of
+from planner.simulation.engines import Flows, Network, run_flows
+
+_SEEDS = 7
+_LINE_BYTES_PER_S = 50e9
+_PFC = {"xoff_bytes": 400_000, "xon_bytes": 320_000}
+
+
+def _permutation(side: int, size: int, seed: int, **settings: Any) -> tuple[Network, Ints, Floats]:
+    """Every host sends to one on another leaf, so a perfect spread fills every uplink."""
+    shape = {"leaves": side, "hosts_per_leaf": side, "spines": side, "link_gbps": 400}
+    network = network_of(Case.model_validate(shape | settings | {"flows": [[0, 1, 1]]}))
+    leaf, host = np.divmod(np.arange(side * side), side)
+    shifts = np.random.default_rng(0).integers(1, side, side)
+    targets = (leaf + shifts[host]) % side * side + host
+    flows = Flows(leaf * side + host, targets, np.full(len(host), float(size)))
+    return network, *network.route(flows, seed)
+
+
+def _uplink_use(size: int = 2**26, **settings: Any) -> str:
+    while_sending, until_the_end = [], []
+    for seed in range(_SEEDS):
+        network, paths, sizes = _permutation(16, size, seed, **settings)
+        flow_s = run_flows(network, paths, sizes).flow_s
+        wire_bytes = network.transport.wire_bytes(sizes)
+        while_sending.append((wire_bytes / flow_s).sum() / (256 * _LINE_BYTES_PER_S))
+        until_the_end.append(wire_bytes.sum() / flow_s.max() / (256 * _LINE_BYTES_PER_S))
+    return f"{np.median(while_sending):.0%} at first, {np.median(until_the_end):.0%} over the step"
+
+
+def _skipping_errors(congestion_control: str) -> list[float]:
+    errors = []
+    for side, size in ((8, 2**26), (8, 2**28), (8, 2**30), (16, 2**28)):
+        for seed in range(_SEEDS):
+            network, paths, sizes = _permutation(
+                side, size, seed, pfc=_PFC, congestion_control=congestion_control
+            )
+            whole = run_flows(network, paths, sizes)
+            skipping = run_flows(replace(network, work_a_run=1), paths, sizes)
+            if whole.notes:
+                raise RuntimeError("The run to compare with was approximated too.")
+            errors.append(float(skipping.flow_s.max() / whole.flow_s.max()) - 1)
+    return errors
+
+
+def main() -> None:
+    for balancing in ("ecmp", "flowlet"):
+        for pairs in (1, 4, 16):
+            use = _uplink_use(balancing=balancing, queue_pairs=pairs)
+            print(f"Uplink use, {balancing} with {pairs} queue pairs: {use}")
+    for balancing in ("collective", "adaptive", "spray"):
+        print(f"Uplink use, {balancing}: {_uplink_use(balancing=balancing)}")
+    for control in ("none", "dcqcn"):
+        errors = _skipping_errors(control)
+        spread = f"{np.mean(errors):+.1%} ({min(errors):+.1%} to {max(errors):+.1%})"
+        print(f"Step time when skipping ahead, with PFC and {control}: {spread}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,191 @@
+"""What is run on a design to test it. Each kind of workload has keys of its own."""
+
+import re
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from planner import limits
+from planner.design.values import AnyCase, Bytes, Count, Name, Numeric
+from planner.frozen import Frozen
+
+Kind = Literal[
+    "all-reduce",
+    "all-gather",
+    "reduce-scatter",
+    "all-to-all",
+    "permutation",
+    "incast",
+    "flows",
+    "training",
+    "checkpoint",
+    "split-inference",
+]
+Placement = Literal["packed", "scattered"]
+Algorithm = Literal["ring", "tree", "in-network"]
+Relay = Literal["where-needed", "always", "never"]
+ModelName = Literal["70b", "405b", "moe", "own"]
+Sharding = Literal["optimizer", "full", "none"]
+Recompute = Literal["if-needed", "always", "never"]
+NetworkFault = Literal["lost-link", "lost-leaf", "lost-spine", "slow-link"]
+Fault = Literal[NetworkFault, "slow-gpu"]
+
+_Percent = Annotated[float, Field(ge=1, le=100), Numeric]
+_Width = Annotated[int, Field(ge=1, le=10**7), Numeric]
+_Rate = Annotated[float, Field(ge=0.001, le=10**8), Numeric]
+_Gpu = Annotated[int, Field(ge=0, lt=limits.MAX_GPUS), Numeric]
+
+
+def _words(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _rows(value: object) -> object:
+    """Cells pasted from a sheet come with tabs, commas or semicolons between them.
+
+    >>> _rows("0 9 1e9\\n\\n1;17;500")
+    [['0', '9', '1e9'], ['1', '17', '500']]
+    """
+    if not isinstance(value, str):
+        return value
+    return [cells for line in value.splitlines() if (cells := re.findall(r"[^\s,;]+", line))]
+
+
+class _Workload(Frozen):
+    name: Name
+    pool: Name
+    what_if: Annotated[Fault, AnyCase] | None = None
+    what_if_at: Annotated[
+        tuple[Name, ...], Field(max_length=limits.MAX_FAULTS), BeforeValidator(_words)
+    ] = ()
+    slow_to_percent: _Percent = 50
+
+
+class Job(_Workload):
+    """It runs on some or all of a pool's GPUs."""
+
+    servers: Annotated[int, Field(ge=1, le=limits.MAX_NODES), Numeric] | None = None
+    placement: Annotated[Placement, AnyCase] = "packed"
+    relay: Annotated[Relay, AnyCase] = "where-needed"
+
+
+class Exchange(Job):
+    """One burst of flows between GPUs."""
+
+    jobs: Annotated[int, Field(ge=1, le=limits.MAX_JOBS), Numeric] = 1
+    # Another exchange, which starts at the same moment.
+    beside: Name | None = None
+
+
+class Collective(Exchange):
+    kind: Annotated[Literal["all-gather", "reduce-scatter", "all-to-all", "permutation"], AnyCase]
+    bytes: Bytes
+
+
+class AllReduce(Exchange):
+    kind: Annotated[Literal["all-reduce"], AnyCase]
+    bytes: Bytes
+    algorithm: Annotated[Algorithm, AnyCase] = "ring"
+
+
+class Incast(Exchange):
+    kind: Annotated[Literal["incast"], AnyCase]
+    bytes: Bytes
+    senders: Count = 8
+
+
+class OwnFlows(Exchange):
+    kind: Annotated[Literal["flows"], AnyCase]
+    flows: Annotated[
+        tuple[tuple[_Gpu, _Gpu, Bytes], ...],
+        Field(min_length=1, max_length=limits.MAX_OWN_FLOWS),
+        BeforeValidator(_rows),
+    ]
+
+
+class WithModel(Frozen):
+    """A preset, and whichever of its figures the user changes."""
+
+    model: Annotated[ModelName, AnyCase] = "70b"
+    layers: Count | None = None
+    hidden: _Width | None = None
+    heads: Count | None = None
+    kv_heads: Count | None = None
+    feed_forward: _Width | None = None
+    feed_forward_matrices: Annotated[int, Field(ge=2, le=3), Numeric] | None = None
+    vocabulary: _Width | None = None
+    experts: Count | None = None
+    active_experts: Count | None = None
+    efficiency_percent: _Percent = 65
+
+
+class Training(WithModel, Job):
+    kind: Annotated[Literal["training"], AnyCase]
+    sequence_tokens: _Width = 8192
+    batch_sequences: _Width | None = None
+    micro_batch: Count = 1
+    tensor: Count | None = None
+    pipeline: Count | None = None
+    context: Count = 1
+    expert: Count | None = None
+    interleave: Count = 1
+    sharding: Annotated[Sharding, AnyCase] = "optimizer"
+    recompute: Annotated[Recompute, AnyCase] = "if-needed"
+    algorithm: Annotated[Algorithm, AnyCase] = "ring"
+    overlap_percent: Annotated[float, Field(ge=0, le=100), Numeric] = 80
+    train_tokens: Annotated[int, Field(ge=1, le=10**16), Numeric] = 2 * 10**12
+    gpu_hour_price: Annotated[float, Field(ge=0, le=10**6), Numeric] = 2.5
+
+
+class Checkpoint(_Workload):
+    kind: Annotated[Literal["checkpoint"], AnyCase]
+    storage_pool: Name
+    bytes: Bytes
+    restore: bool = False
+    # Both are for one server: of the pool, and of the storage.
+    loading_gbps: Annotated[float, Field(ge=0, le=10**5), Numeric] = 8
+    storage_gb_s: _Rate | None = None
+    services_pool: Name | None = None
+    requests_per_s: _Rate = 10_000
+    request_bytes: Bytes = 100_000
+    response_bytes: Bytes = 20_000
+    fan_out: Annotated[int, Field(ge=0, le=32), Numeric] = 4
+    prioritise_requests: bool = False
+
+
+class SplitInference(WithModel, _Workload):
+    """`pool` does the prefill."""
+
+    kind: Annotated[Literal["split-inference"], AnyCase]
+    decode_pool: Name
+    prompt_tokens: _Width = 8192
+    requests_per_s: _Rate = 20
+    tensor: Count | None = None
+    cache_bits: Annotated[int, Field(ge=2, le=32), Numeric] = 16
+
+
+AnyExchange = AllReduce | Collective | Incast | OwnFlows
+Workload = AnyExchange | Training | Checkpoint | SplitInference
+
+POOL_KEYS = ("pool", "storage_pool", "services_pool", "decode_pool")
+RECORD_OF_KIND: dict[str, type[Workload]] = {
+    kind: record
+    for record in get_args(Workload)
+    for kind in get_args(record.model_fields["kind"].annotation)
+}
+
+
+class _OfAKind(BaseModel):
+    kind: Annotated[Kind, AnyCase]
+
+
+def record_for(entry: Any) -> type[Workload]:
+    return RECORD_OF_KIND[_OfAKind.model_validate(entry).kind]
+
+
+def _as_its_kind(entry: Any) -> Any:
+    """A tagged union would put the kind into the path of every error."""
+    return entry if isinstance(entry, _Workload) else record_for(entry).model_validate(entry)
+
+
+ListedWorkload = Annotated[Workload, BeforeValidator(_as_its_kind)]

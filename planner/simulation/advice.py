@@ -1,0 +1,178 @@
+"""What slows a workload on the network, in words, with the way out."""
+
+from collections.abc import Iterator
+
+from planner.catalog.parts import Balancing
+from planner.checks.remedies import if_workable, one_to_one
+from planner.design.remedies import on_network, on_workload
+from planner.design.workloads import Job, Workload
+from planner.simulation.fabric import Fabric, UnreachableError
+from planner.simulation.results import Queues, Report, Run, Traffic
+from planner.summary.findings import Finding, finding
+from planner.wording import counted, ratio
+
+# A cause is named once it makes the time this many times as long.
+_NOTABLE = 1.1
+_AS_WELL = 1.02
+_FIXES: dict[Balancing, str] = {
+    "ecmp": "ECMP",
+    "flowlet": "flowlet balancing",
+    "adaptive": "adaptive routing",
+    "collective": "collective-aware balancing",
+    "spray": "spraying",
+}
+_MORE_QUEUE_PAIRS = 4
+
+
+def unreachable(error: UnreachableError, workload: Workload, fabric: Fabric) -> Finding:
+    cause = (
+        f"Unreachable: {error.pairs:,} of {counted(error.of_pairs, 'pair')} have no path, such as "
+        f"{'; '.join(error.examples)}."
+    )
+    if fabric.facts.topology != "rail-only" or not fabric.router.is_up.all():
+        fix = "A NIC with one link has no other way. Give each a second plane, or keep spare nodes."
+        return finding("error", "unreachable", cause, fix)
+    remedy = on_network("Use rail-optimized", fabric.settings, topology="rail-optimized")
+    fix = "No switch joins one rail to another. Use rail-optimized, or relay inside the servers."
+    if isinstance(workload, Job) and workload.relay == "never":
+        remedy = on_workload("Relay inside the servers", workload, relay="where-needed")
+    return finding("error", "unreachable", cause, fix, remedy)
+
+
+def network_findings(report: Report, workload: Workload, fabric: Fabric) -> Iterator[Finding]:
+    """The costliest causes come first."""
+    if not (run := report.as_designed):
+        return
+    if report.healthy_s:
+        yield _fault(report, run, report.healthy_s)
+    if not (traffic := run.traffic):
+        return
+    causes: list[Finding] = []
+    if run.times_bound > _NOTABLE:
+        causes += _collisions(report, run, traffic, fabric)
+        causes += _narrow_uplinks(traffic, workload, fabric)
+        causes += _slow_control(traffic.queues, fabric) if traffic.queues else ()
+    causes += _full_buffers(traffic.queues, fabric) if traffic.queues else ()
+    yield from causes
+    if run.times_bound <= _NOTABLE:
+        cause = f"The time is within {run.times_bound - 1:.1%} of the best that these NICs allow."
+        yield finding("note", "at-line-rate", cause, "A better fabric would gain no more.")
+    elif not causes and not report.fault:
+        cause = f"It takes {run.times_bound:,.2f} times the best possible, with no full uplink."
+        fix = "The rest is headers, latency and NICs that are shared: see the slowest flow's path."
+        yield finding("note", "over-the-bound", cause, fix)
+
+
+def _fault(report: Report, run: Run, healthy_s: float) -> Finding:
+    slower = run.time_s / healthy_s
+    opening = f"With {report.fault}"
+    if slower < 1.01:
+        cause = f"{opening}, the median time is no longer than without."
+        return finding("note", "what-if", cause, "There is enough room to spare for this job.")
+    cause = f"{opening}, it takes {slower:,.2f} times as long as without."
+    if run.step and run.step.straggler_s:
+        fix = "Every other GPU waits for it. Take its server out of the job."
+    else:
+        fix = "Everything waits for the slowest flow. Spare uplinks or adaptive routing soften it."
+    return finding("warning" if slower > _NOTABLE else "note", "what-if", cause, fix)
+
+
+def _is_supported(balancing: Balancing, fabric: Fabric) -> bool:
+    keys = (fabric.facts.leaf_switch, fabric.facts.spine_switch or fabric.facts.leaf_switch)
+    return all(balancing in (fabric.plan.catalog.switches[key].balancing or ()) for key in keys)
+
+
+def _collisions(report: Report, run: Run, traffic: Traffic, fabric: Fabric) -> Iterator[Finding]:
+    """Some links are fuller than they would be with the same flows spread evenly."""
+    if (traffic.peak_load or 0) <= _NOTABLE * max(traffic.even_load, traffic.edge_load):
+        return
+    cause = (
+        f"Flows collide on the links between switches: the fullest is at {traffic.peak_load:.0%}, "
+        f"where an even spread would give {traffic.even_load:.0%}. All wait for the slowest flow."
+    )
+    better = [each for each in report.runs if each.time_s * _NOTABLE < run.time_s]
+    supported = [each for each in better if _is_supported(each.balancing, fabric)]
+    if supported:
+        # Of those that do about as well as the best, the first listed is the most widely built.
+        least_s = min(each.time_s for each in supported)
+        best = next(each for each in supported if each.time_s < least_s * _AS_WELL)
+        gain = f"It takes {run.time_s / best.time_s:,.2f} times as long as with"
+        fix = f"Use {_FIXES[best.balancing]}"
+        remedy = on_network(fix, fabric.settings, balancing=best.balancing)
+        cause = f"{cause} {gain} {_FIXES[best.balancing]}."
+        yield finding("warning", "collisions", cause, f"{fix}.", remedy)
+        return
+    pairs, settings = _MORE_QUEUE_PAIRS, fabric.settings
+    can_spread = fabric.facts.protocol == "ethernet" and settings.queue_pairs < pairs
+    yield finding(
+        "warning",
+        "collisions",
+        cause,
+        "Use more queue pairs, or switches that balance packet by packet.",
+        on_network(f"Use {pairs} queue pairs", settings, queue_pairs=pairs) if can_spread else None,
+    )
+
+
+def _narrow_uplinks(traffic: Traffic, workload: Workload, fabric: Fabric) -> Iterator[Finding]:
+    worst = max(fabric.facts.oversubscription or 1, fabric.facts.spine_oversubscription or 1)
+    if worst <= 1 or traffic.even_load <= _NOTABLE * traffic.edge_load:
+        return
+    yield finding(
+        "warning",
+        "oversubscribed",
+        f"Oversubscription of {ratio(worst)} loads the uplinks to {traffic.even_load:.0%} even if "
+        "they are used evenly.",
+        "Use 1:1.",
+        if_workable(one_to_one(fabric.settings), fabric.plan),
+    )
+    if isinstance(workload, Job) and workload.placement == "scattered":
+        yield finding(
+            "note",
+            "scattered",
+            f"Scattered, {traffic.flows_between_leaves:,} of "
+            f"{counted(traffic.flows, 'flow')} cross the uplinks.",
+            "A scheduler that packs jobs hides much of the harm, for as long as it can.",
+            on_workload("Pack the job", workload, placement="packed"),
+        )
+
+
+def _slow_control(queues: Queues, fabric: Fabric) -> Iterator[Finding]:
+    if queues.marked_bytes and queues.times_fair > _NOTABLE:
+        has_pfc = fabric.settings.flow_control == "pfc"
+        yield finding(
+            "note",
+            "rate-cuts",
+            f"Senders cut their rates and are slow to raise them, so the slowest flow takes "
+            f"{queues.times_fair:,.2f} times as long as with links shared fairly.",
+            "DCQCN's timers here are not tuned for these speeds, so take this as a worst case.",
+            on_network("Try PFC alone", fabric.settings, congestion_control="none")
+            if has_pfc
+            else None,
+        )
+
+
+def _full_buffers(queues: Queues, fabric: Fabric) -> Iterator[Finding]:
+    settings = fabric.settings
+    if queues.dropped_bytes:
+        has_pfc = settings.flow_control == "pfc"
+        yield finding(
+            "warning",
+            "drops",
+            f"Switches drop {queues.dropped_bytes / 1e6:,.1f} MB, as "
+            f"{'the headroom is too short for a pause' if has_pfc else 'PFC is off'}. "
+            "Resending is taken to be prompt, so real NICs would lose more time.",
+            "Let the headroom follow from the cables." if has_pfc else "Turn PFC on.",
+            on_network("Make it lossless", settings, flow_control="pfc", pfc_headroom_kb=None),
+        )
+    if queues.blocked_bystanders:
+        is_ethernet = fabric.facts.protocol == "ethernet"
+        can_mark = is_ethernet and not queues.marked_bytes
+        yield finding(
+            "warning" if can_mark or not is_ethernet else "note",
+            "head-of-line",
+            f"{'Pausing spreads' if is_ethernet else 'The lack of credits spreads'} upstream to "
+            f"{counted(queues.held_ports, 'port')}, and holds up "
+            f"{counted(queues.blocked_bystanders, 'flow')} that would otherwise run at full speed.",
+            "Slow the senders by congestion control." if can_mark else "Remove the overload.",
+            on_network("Use DCQCN", settings, congestion_control="dcqcn") if can_mark else None,
+        )

@@ -1,0 +1,54 @@
+"""Running the bursts of one or more jobs together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner import limits
+from planner.arrays import Floats, Ints
+from planner.errors import refusal
+from planner.simulation.engines import Flows, Network, Outcome, run_flows
+from planner.simulation.gpus import Burst
+
+
+@dataclass(frozen=True)
+class Sent:
+    """One run's flows, as the engine had them, and how they fared."""
+
+    network: Network
+    paths: Ints
+    sizes: Floats
+    outcome: Outcome
+
+
+def within_the_limit(flows: int) -> int:
+    if flows > limits.MAX_FLOWS:
+        raise refusal(
+            "",
+            f"This takes {flows:,} flows, with its queue pairs; the limit is {limits.MAX_FLOWS:,}. "
+            "Use fewer servers or queue pairs.",
+        )
+    return flows
+
+
+def run_bursts(
+    network: Network, bursts: Sequence[Burst], seed: int
+) -> tuple[list[float], Sent | None]:
+    """Each job's time. It waits for its slowest flow, and for its data to pass along every leg."""
+    flows = Flows.of_all([burst.flows for burst in bursts])
+    if not len(flows.sizes):
+        return [burst.scale_up_s for burst in bursts], None
+    paths, sizes = network.route(flows, seed)
+    outcome = run_flows(network, paths, sizes)
+
+    ways = network.transport.flows_a_connection
+    ends = np.cumsum([len(burst.flows.sizes) * ways for burst in bursts])
+    times_s = []
+    for burst, start, end in zip(bursts, [0, *ends], ends, strict=False):
+        time_s = float(outcome.flow_s[start:end].max(initial=burst.scale_up_s))
+        if burst.legs > 1 and end > start:
+            leg_s = network.one_way_s(paths[start:end], network.transport.packet_bytes).mean()
+            time_s += (burst.legs - 1) * float(leg_s)
+        times_s.append(time_s)
+    return times_s, Sent(network, paths, sizes, outcome)

@@ -1,0 +1,61 @@
+"""Which of a design's networks carries a workload, and how it moves packets."""
+
+from planner.catalog.parts import Balancing, Protocol
+from planner.design.model import Design, Network
+from planner.design.workloads import Checkpoint, SplitInference, Workload
+from planner.errors import refusal
+from planner.simulation.transport import USUAL_PORT_BUFFER_BYTES, Dcqcn, Pfc, Transport
+
+# The roles that can carry each kind of traffic, the likeliest first.
+_FOR_GPUS = ["backend", "inference"]
+_FOR_CACHES = ["inference", "backend", "frontend"]
+_FOR_FILES = ["storage", "frontend"]
+# As in htsim's runs.
+_XON_OVER_XOFF = 0.8
+# InfiniBand's buffers are not published. At 400G this is Ethernet's usual pause threshold, so that
+# neither is favoured.
+CREDIT_BYTES_PER_GBPS = 1000
+
+
+def network_for(workload: Workload, design: Design) -> Network:
+    if isinstance(workload, Checkpoint):
+        pools, key, roles = [workload.pool, workload.storage_pool], "storage_pool", _FOR_FILES
+    elif isinstance(workload, SplitInference):
+        pools, key, roles = [workload.pool, workload.decode_pool], "decode_pool", _FOR_CACHES
+    else:
+        pools, key, roles = [workload.pool], "pool", _FOR_GPUS
+    if len(set(pools)) < len(pools):
+        raise refusal(key, f"Both ends are pool '{workload.pool}'. Choose two different pools.")
+    for role in roles:
+        for network in design.networks:
+            if network.role == role and set(pools) <= set(network.pools):
+                return network
+    names = " and ".join(f"'{name}'" for name in pools)
+    raise refusal(key, f"No {' or '.join(roles)} network joins {names}. Connect one.")
+
+
+def transport_of(network: Network, protocol: Protocol, balancing: Balancing) -> Transport:
+    if protocol == "infiniband":
+        return Transport(balancing=balancing, credit_bytes=400 * CREDIT_BYTES_PER_GBPS)
+    # NICs that take packets out of order bring a congestion control of their own.
+    usual = "uec" if balancing in ("adaptive", "spray") else "dcqcn"
+    xoff_bytes = round(network.pfc_xoff_kb * 1000)
+    pfc = Pfc(xoff_bytes=xoff_bytes, xon_bytes=round(xoff_bytes * _XON_OVER_XOFF))
+    return Transport(
+        balancing=balancing,
+        queue_pairs=network.queue_pairs,
+        congestion_control="uec" if balancing == "spray" else network.congestion_control or usual,
+        pfc=pfc if network.flow_control == "pfc" else None,
+        buffer_bytes=None if network.flow_control == "pfc" else USUAL_PORT_BUFFER_BYTES,
+        dcqcn=Dcqcn(ecn_threshold_bytes=round(network.ecn_max_kb * 1000)),
+    )
+
+
+def in_words(transport: Transport) -> str:
+    if transport.credit_bytes:
+        return "credit flow control"
+    if transport.congestion_control == "uec":
+        return "UEC-style congestion control"
+    if transport.congestion_control == "dcqcn":
+        return "DCQCN with PFC" if transport.pfc else "DCQCN without PFC"
+    return "PFC alone" if transport.pfc else "no flow or congestion control"

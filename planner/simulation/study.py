@@ -1,0 +1,191 @@
+"""A workload under each way of balancing and many seeds: the trials, and the report they make."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import get_args
+
+from planner.catalog.parts import Balancing
+from planner.design.model import Design
+from planner.design.workloads import (
+    AnyExchange,
+    Checkpoint,
+    SplitInference,
+    Training,
+    Workload,
+)
+from planner.errors import DesignError
+from planner.plan import Plan
+from planner.simulation import advice
+from planner.simulation.details import traffic_of
+from planner.simulation.fabric import Fabric, UnreachableError
+from planner.simulation.faults import damage_of
+from planner.simulation.networks import in_words, network_for
+from planner.simulation.results import Report, Run, Trial
+from planner.simulation.workloads.checkpoint import CheckpointSimulator
+from planner.simulation.workloads.exchange import ExchangeSimulator
+from planner.simulation.workloads.simulator import OverwhelmedError, Simulator
+from planner.simulation.workloads.split_inference import SplitInferenceSimulator
+from planner.simulation.workloads.training import TrainingSimulator
+from planner.summary.findings import Finding
+from planner.wording import BALANCING_NAMES
+
+# Up to so many flows, so many seeds. They are odd, so that the median is one of the runs.
+_SEEDS = ((2500, 15), (200_000, 7))
+_LEAST_SEEDS = 3
+_FLOWLET_SEEDS = 7
+_ON_INFINIBAND = ("ecmp", "adaptive")
+_SEVERITIES = ("error", "warning", "note")
+_UNTUNED = "DCQCN has htsim's timers, which are not tuned for these speeds."
+
+
+class Study:
+    """`design` may differ from the plan's in its workloads alone. Raises DesignError."""
+
+    def __init__(self, plan: Plan, design: Design, index: int, compares: bool = True) -> None:
+        """Unless it `compares`, it runs only the network's own balancing."""
+        self._plan, self._design, self._workload = plan, design, design.workloads[index]
+        self._compares = compares
+        self._outcome: Simulator | Finding
+        try:
+            self._fabric = self._fabric_for(self._workload)
+            self._outcome = self._simulator(self._workload, self._fabric)
+        except UnreachableError as error:
+            self._outcome = advice.unreachable(error, self._workload, self._fabric)
+        except OverwhelmedError as error:
+            self._outcome = error.finding
+        except DesignError as error:
+            raise DesignError(error.within(f"workloads[{index}]")) from None
+
+    def _fabric_for(self, workload: Workload) -> Fabric:
+        network = network_for(workload, self._design)
+        links = self._plan.links.filter(network=network.name)
+        return Fabric(self._plan, network, damage_of(workload, links, self._plan.devices))
+
+    def _simulator(self, workload: Workload, fabric: Fabric) -> Simulator:
+        if isinstance(workload, Training):
+            return TrainingSimulator(fabric, workload)
+        if isinstance(workload, Checkpoint):
+            return CheckpointSimulator(fabric, workload)
+        if isinstance(workload, SplitInference):
+            return SplitInferenceSimulator(fabric, workload)
+        others = (each for each in self._design.workloads if isinstance(each, AnyExchange))
+        beside = next((each for each in others if each.name == workload.beside), None)
+        return ExchangeSimulator(fabric, workload, beside)
+
+    @cached_property
+    def _healthy(self) -> Simulator:
+        if isinstance(self._outcome, Simulator) and not self._workload.what_if:
+            return self._outcome
+        workload = self._workload.model_copy(update={"what_if": None})
+        return self._simulator(workload, self._fabric_for(workload))
+
+    @property
+    def trials(self) -> list[Trial]:
+        """None at all where the workload cannot finish."""
+        if isinstance(self._outcome, Finding):
+            return []
+        own = self._fabric.facts.balancing
+        trials = [
+            Trial(balancing, seed)
+            for balancing in self._balancings(self._outcome)
+            for seed in range(self._seeds(balancing, self._outcome.flows))
+        ]
+        if self._workload.what_if:
+            trials += [each._replace(is_healthy=True) for each in trials if each.balancing == own]
+        return trials
+
+    def _balancings(self, simulator: Simulator) -> Iterator[Balancing]:
+        facts = self._fabric.facts
+        has_uplinks = self._fabric.router.ends_at_a_switch[1::2].any()
+        has_choices = self._compares and simulator.flows and has_uplinks
+        for balancing in get_args(Balancing):
+            exists = facts.protocol == "ethernet" or balancing in _ON_INFINIBAND
+            if balancing == facts.balancing or (
+                has_choices and exists and balancing in simulator.balancings
+            ):
+                yield balancing
+
+    def _seeds(self, balancing: Balancing, flows: int) -> int:
+        seeds = next((seeds for most, seeds in _SEEDS if flows <= most), _LEAST_SEEDS)
+        # Requests arrive at random, whatever their paths.
+        if balancing == "ecmp" or isinstance(self._workload, SplitInference):
+            return seeds
+        return min(seeds, _FLOWLET_SEEDS) if balancing == "flowlet" else 1
+
+    def time_s(self, trial: Trial) -> float:
+        assert isinstance(self._outcome, Simulator), "It has no trials."
+        simulator = self._healthy if trial.is_healthy else self._outcome
+        return simulator.run(trial.balancing, trial.seed).time_s
+
+    def report(
+        self,
+        times_s: Mapping[Trial, float] | None = None,
+        between_runs: Callable[[], None] = lambda: None,
+    ) -> Report:
+        """Trials whose times are not given are run here. `between_runs` may raise to stop it."""
+        fabric, simulator = self._fabric, self._outcome
+        report = Report(
+            network=fabric.settings.name,
+            balancing=fabric.facts.balancing,
+            fault=fabric.damage.description,
+            findings=(),
+        )
+        if isinstance(simulator, Finding):
+            return report.model_copy(update={"findings": (simulator,)})
+
+        sets: dict[tuple[Balancing, bool], list[Trial]] = {}
+        for trial in self.trials:
+            sets.setdefault((trial.balancing, trial.is_healthy), []).append(trial)
+        healthy = self._in_order(sets.pop((report.balancing, True), []), times_s or {})
+        runs = []
+        for trials in sets.values():
+            between_runs()
+            runs.append(self._run(simulator, trials, times_s or {}))
+        filled = {
+            "description": simulator.description,
+            "measure": simulator.measure,
+            "bound_s": self._healthy.bound_s,
+            "runs": tuple(runs),
+            "healthy_s": healthy[len(healthy) // 2][0] if healthy else None,
+            "notes": tuple(dict.fromkeys([*simulator.notes, *fabric.notes()])),
+        }
+        report = report.model_copy(update=filled)
+        findings = [
+            *(simulator.findings(report.as_designed) if report.as_designed else ()),
+            *advice.network_findings(report, self._workload, fabric),
+        ]
+        findings.sort(key=lambda each: _SEVERITIES.index(each.severity))
+        return report.model_copy(update={"findings": tuple(findings)})
+
+    def _in_order(
+        self, trials: list[Trial], known_s: Mapping[Trial, float]
+    ) -> list[tuple[float, Trial]]:
+        return sorted((known_s.get(trial) or self.time_s(trial), trial) for trial in trials)
+
+    def _run(
+        self, simulator: Simulator, trials: list[Trial], known_s: Mapping[Trial, float]
+    ) -> Run:
+        """The median seed is run once more, as only its details are kept."""
+        timed = self._in_order(trials, known_s) if len(trials) > 1 else []
+        balancing, seed, _ = timed[len(timed) // 2][1] if timed else trials[0]
+        median = simulator.run(balancing, seed)
+        times_s = [time_s for time_s, _ in timed] or [median.time_s]
+        transport = self._fabric.under(balancing).transport
+        traffic = median.sent and traffic_of(median.sent, self._fabric)
+        notes = list(median.sent.outcome.notes) if median.sent else []
+        if traffic and traffic.queues and traffic.queues.marked_bytes:
+            notes.append(_UNTUNED)
+        is_static = balancing == "ecmp" and self._fabric.facts.protocol == "infiniband"
+        return Run(
+            **dict(median.figures),
+            balancing=balancing,
+            label="Static routes" if is_static else BALANCING_NAMES[balancing],
+            transport=in_words(transport),
+            seed_times_s=tuple(times_s),
+            time_s=median.time_s,
+            fastest_s=times_s[0],
+            slowest_s=times_s[-1],
+            times_bound=median.time_s / self._healthy.bound_s,
+            traffic=traffic,
+            notes=tuple(notes),
+        )

@@ -1,0 +1,259 @@
+"""One tick of the fluid engine. Times are in ticks, and rates in bytes a tick.
+
+The state is each flow's backlog at each hop. In a tick, an arc sends as much as its capacity and
+its flow control allow, from every flow in proportion to its backlog, and the bytes reach the next
+hop one link delay later. Bytes in a switch are charged to the arc that brought them. Past XOFF, or
+with no credit left, that arc stops, with every flow on it. That is how congestion spreads upstream
+and blocks bystanders.
+
+Drawn down in proportion, a backlog would never quite end. So a flow's last byte is followed on its
+own, and leaves each queue in its turn, first in, first out.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.arrays import Floats, Ints
+from planner.simulation.buffers import THRESHOLDS
+from planner.simulation.compiled import compiled
+from planner.simulation.dcqcn import Rules, adjust, mark
+
+_NOTHING_BYTES = 1e-3
+
+COUNTERS = ("pauses", "held_ticks", "marked", "dropped", "deepest")
+ARC = np.dtype(
+    [
+        (name, np.float64)
+        for name in (
+            *("capacity", *THRESHOLDS, *COUNTERS),
+            # What waits to go over it, and what came over it and waits in the next switch.
+            *("queue", "ingress"),
+            # This tick: the share of the queue that goes, and the bytes that are.
+            *("share", "sent"),
+            *("sent_before", "passed_on", "wants_pause"),
+        )
+    ]
+)
+FLOW = np.dtype(
+    [
+        ("hops", np.int64),
+        ("unsent", np.float64),
+        # Dropped, and not yet enough for a packet to be sent again.
+        ("lost", np.float64),
+        # The last byte: its hop, when it gets there, and the arc's count of bytes when it leaves.
+        ("last_hop", np.int64),
+        ("last_arrives", np.float64),
+        ("last_turn", np.float64),
+        # The ticks that the run had skipped when that byte set out.
+        ("skipped", np.float64),
+        ("finish", np.float64),
+    ]
+)
+
+
+class Wires(NamedTuple):
+    """What all links have in common."""
+
+    delay_ticks: int
+    ack_share: float
+    packet_bytes: float
+    can_drop: bool
+
+
+class Pacing(NamedTuple):
+    """After `settling` ticks, each stands for ever more, up to `usual_pace`.
+
+    A run that is still going at `overdue` speeds up again, so that it always ends.
+    """
+
+    settling: float
+    usual_pace: float
+    overdue: float
+
+
+class State(NamedTuple):
+    paths: Ints
+    flows: NDArray[Any]
+    senders: NDArray[Any]
+    arcs: NDArray[Any]
+    backlog: Floats
+    # Rings of one link delay: bytes on their way to each hop, and word to each arc's sender of
+    # the count of bytes up to which it may send.
+    in_flight: Floats
+    allowed: Floats
+
+
+@compiled
+def run_ticks(
+    state: State,
+    wires: Wires,
+    rules: Rules,
+    pacing: Pacing,
+    most_ticks: int,
+    watched: int,
+    depths: Floats,
+) -> int:
+    """Gives the ticks that it took, or 0. `depths` gets the first of the watched arc's queue."""
+    live, unfinished = np.arange(len(state.flows)), len(state.flows)
+    skipped = 0.0
+    for now in range(most_ticks):
+        clock = now + skipped
+        pace = max(
+            1.0,
+            min(clock / pacing.settling, pacing.usual_pace),
+            (clock - pacing.overdue) / pacing.settling,
+        )
+        skipped += pace - 1
+        _arrive(state, live, now, wires, rules, pace)
+        if wires.can_drop:
+            _drop(state, live, now, wires, pace)
+        _serve(state, now, wires, pace)
+        if now < len(depths):
+            depths[now] = state.arcs[watched].queue - state.arcs[watched].sent
+        unfinished -= _follow_last_bytes(state, live, now, wires, pace, skipped)
+        live = _send(state, live, now, wires, rules, pace)
+        if not unfinished:
+            return now + 1
+    return 0
+
+
+@compiled
+def _arrive(state: State, live: Ints, now: int, wires: Wires, rules: Rules, pace: float) -> None:
+    """Senders offer a tick's worth, bytes come off the wires, and the queues are summed."""
+    paths, flows, senders, arcs, backlog, in_flight, _ = state
+    arriving = in_flight[now % wires.delay_ticks]
+    for arc in arcs:
+        arc.queue = 0
+    for flow in live:
+        if rules.is_on:
+            adjust(senders[flow], now, rules)
+        # Even a short last piece takes its whole turn at the NIC.
+        backlog[flow, 0] = min(senders[flow].rate, flows[flow].unsent / pace)
+        arcs[paths[flow, 0]].queue += backlog[flow, 0]
+        for hop in range(1, flows[flow].hops):
+            backlog[flow, hop] += arriving[flow, hop]
+            arcs[paths[flow, hop]].queue += backlog[flow, hop]
+
+
+@compiled
+def _drop(state: State, live: Ints, now: int, wires: Wires, pace: float) -> None:
+    """Of what has just arrived, each flow loses its share of what has no room."""
+    paths, flows, _, arcs, backlog, in_flight, _ = state
+    arriving = in_flight[now % wires.delay_ticks]
+    joining, entering = np.zeros(len(arcs)), np.zeros(len(arcs))
+    for flow in live:
+        for hop in range(1, flows[flow].hops):
+            joining[paths[flow, hop]] += arriving[flow, hop]
+            entering[paths[flow, hop - 1]] += arriving[flow, hop]
+    # What leaves within this tick needs no room.
+    queue_over = arcs["queue"] - arcs["capacity"] - arcs["queue_limit"]
+    ingress_over = arcs["ingress"] + entering - arcs["capacity"] - arcs["ingress_limit"]
+
+    for index in live:
+        flow = flows[index]
+        for hop in range(1, flow.hops):
+            came_by, goes_by = paths[index, hop - 1], paths[index, hop]
+            if arriving[index, hop] <= 0 or max(queue_over[goes_by], ingress_over[came_by]) <= 0:
+                continue
+            by_queue = queue_over[goes_by] / joining[goes_by]
+            by_ingress = ingress_over[came_by] / entering[came_by]
+            lost = arriving[index, hop] * min(max(by_queue, by_ingress), 1.0)
+            backlog[index, hop] -= lost
+            arcs[goes_by].queue -= lost
+            arcs[goes_by if by_queue > by_ingress else came_by].dropped += lost * pace
+            flow.lost += lost
+        if flow.lost > wires.packet_bytes / 2 and flow.finish == np.inf:
+            flow.unsent, flow.lost = flow.unsent + flow.lost * pace, 0.0
+            if flow.last_hop:
+                flow.last_hop, flow.last_arrives = 0, now + flow.hops * wires.delay_ticks
+
+
+@compiled
+def _serve(state: State, now: int, wires: Wires, pace: float) -> None:
+    """How much each arc sends, and what its switch tells it about sending more."""
+    arcs, allowed = state.arcs, state.allowed[now % wires.delay_ticks]
+    for first in range(0, len(arcs), 2):
+        # Each direction also carries the acknowledgements of the other.
+        acks = (arcs[first + 1].sent * wires.ack_share, arcs[first].sent * wires.ack_share)
+        for index in (first, first + 1):
+            arc = arcs[index]
+            arc.sent_before += arc.sent
+            ready = max(min(arc.queue, arc.capacity - acks[index - first]), 0.0)
+            arc.sent = min(ready, max(allowed[index] - arc.sent_before, 0.0))
+            arc.share = arc.sent / arc.queue if arc.sent else 0.0
+            if arc.sent < ready:
+                arc.held_ticks += pace * (1 - arc.sent / ready)
+            if not arc.wants_pause and arc.ingress > arc.xoff:
+                arc.wants_pause = 1.0
+                arc.pauses += pace
+            elif arc.ingress < arc.xon:
+                arc.wants_pause = 0.0
+            allowed[index] = 0.0 if arc.wants_pause else arc.passed_on + arc.credits
+            arc.ingress = 0.0
+
+
+@compiled
+def _send(state: State, live: Ints, now: int, wires: Wires, rules: Rules, pace: float) -> Ints:
+    """Moves the bytes on, and gives the flows that still have some anywhere."""
+    paths, flows, senders, arcs, backlog, in_flight, _ = state
+    leaving, kept = in_flight[now % wires.delay_ticks], 0
+    for flow in live:
+        hops, waiting = flows[flow].hops, 0.0
+        came_by = arcs[paths[flow, 0]]
+        sent = backlog[flow, 0] * came_by.share
+        flows[flow].unsent -= sent * pace
+        senders[flow].bytes += sent
+        for hop in range(1, hops):
+            arc = arcs[paths[flow, hop]]
+            leaving[flow, hop], sent = sent, backlog[flow, hop] * arc.share
+            waiting += backlog[flow, hop]
+            backlog[flow, hop] -= sent
+            came_by.ingress += backlog[flow, hop]
+            came_by.passed_on += sent
+            depth = arc.queue - arc.sent
+            arc.deepest = max(arc.deepest, depth)
+            if depth > arc.ecn and sent > _NOTHING_BYTES:
+                arc.marked += sent * pace
+                mark(senders[flow], now, (2 * hops - hop) * wires.delay_ticks, rules)
+            came_by = arc
+        if flows[flow].finish == np.inf or waiting > 1:
+            live[kept] = flow
+            kept += 1
+    return live[:kept]
+
+
+@compiled
+def _follow_last_bytes(
+    state: State, live: Ints, now: int, wires: Wires, pace: float, skipped: float
+) -> int:
+    """Gives the number of flows whose last byte leaves its last queue in this tick."""
+    paths, flows, _, arcs, backlog, _, _ = state
+    finished = 0
+    for index in live:
+        flow = flows[index]
+        if flow.finish < np.inf or flow.last_arrives >= now + 1:
+            continue
+        arc = arcs[paths[index, flow.last_hop]]
+        if not flow.last_hop:
+            if flow.unsent / pace - backlog[index, 0] * arc.share > _NOTHING_BYTES:
+                continue
+            flow.last_arrives, flow.last_turn = now, arc.sent_before + arc.sent
+            flow.skipped = skipped
+        elif flow.last_arrives >= now:
+            flow.last_turn = arc.sent_before + arc.queue
+        ahead = min(flow.last_turn - arc.sent_before, arc.queue)
+        if ahead > arc.sent + _NOTHING_BYTES:
+            continue
+        leaves = max(now + ahead / arc.capacity, flow.last_arrives)
+        flow.last_hop += 1
+        flow.last_arrives = min(leaves, now + 0.999) + wires.delay_ticks
+        if flow.last_hop == flow.hops:
+            flow.finish = leaves + flow.skipped
+            finished += 1
+            # Its acknowledgement waits behind the data that goes the other way.
+            for hop in range(flow.hops - 1):
+                back = arcs[paths[index, hop] ^ 1]
+                flow.finish += (back.queue - back.sent) / back.capacity
+    return finished

@@ -1,0 +1,102 @@
+"""The arithmetic of a language model: its parameters, its work and its KV cache."""
+
+from dataclasses import dataclass, fields, replace
+
+from planner.design.workloads import ModelName, WithModel
+from planner.errors import refusal
+from planner.simulation.fitted import HALF_EFFICIENCY_HIDDEN
+
+# Weights, gradients and activations are 16-bit numbers.
+NUMBER_BYTES = 2
+# Adam keeps a 32-bit copy of each weight and two 32-bit moments.
+OPTIMIZER_BYTES = 12
+_USUAL_HEAD_WIDTH = 128
+
+
+@dataclass(frozen=True)
+class Transformer:
+    layers: int
+    hidden: int
+    heads: int
+    kv_heads: int
+    feed_forward: int
+    # Three where it is gated.
+    feed_forward_matrices: int
+    vocabulary: int
+    experts: int = 1
+    active_experts: int = 1
+
+    @property
+    def kv_width(self) -> float:
+        return self.hidden * self.kv_heads / self.heads
+
+    @property
+    def _attention_parameters(self) -> float:
+        return self.layers * 2 * self.hidden * (self.hidden + self.kv_width)
+
+    @property
+    def _parameters_an_expert(self) -> int:
+        return self.layers * self.feed_forward_matrices * self.hidden * self.feed_forward
+
+    @property
+    def expert_parameters(self) -> int:
+        return self.experts * self._parameters_an_expert if self.experts > 1 else 0
+
+    @property
+    def parameters(self) -> float:
+        embeddings = 2 * self.hidden * self.vocabulary
+        return self._attention_parameters + self.experts * self._parameters_an_expert + embeddings
+
+    def layer_flops(self, sequence_tokens: int) -> float:
+        """Forward, for one token. As in published MFU, attention is counted with no causal mask."""
+        active = self._attention_parameters + self.active_experts * self._parameters_an_expert
+        return 2 * active + 4 * self.layers * sequence_tokens * self.hidden
+
+    @property
+    def output_flops(self) -> int:
+        return 2 * self.hidden * self.vocabulary
+
+    def cache_numbers(self, tokens: int) -> float:
+        return 2 * self.layers * self.kv_width * tokens
+
+    def flops_a_gpu(self, peak_tflops: float, efficiency_percent: float) -> float:
+        """A second. The narrower the model, the more time goes on steps that wait for memory."""
+        in_matrices = self.hidden / (self.hidden + HALF_EFFICIENCY_HIDDEN)
+        return peak_tflops * 1e12 * efficiency_percent / 100 * in_matrices
+
+
+# Llama 3.1 70B and 405B (github.com/meta-llama/llama-models, models/sku_list.py), and Mixtral 8x7B
+# (github.com/NVIDIA/NeMo, mixtral.py; its vocabulary and two active experts are recalled).
+PRESETS: dict[ModelName, Transformer] = {
+    "70b": Transformer(80, 8192, 64, 8, 28_672, 3, 128_256),
+    "405b": Transformer(126, 16_384, 128, 8, 53_248, 3, 128_256),
+    "moe": Transformer(32, 4096, 32, 8, 14_336, 3, 32_000, experts=8, active_experts=2),
+}
+
+
+def transformer_of(workload: WithModel) -> Transformer:
+    given = {
+        each.name: value
+        for each in fields(Transformer)
+        if (value := getattr(workload, each.name)) is not None
+    }
+    model = replace(PRESETS.get(workload.model) or _like_gpt(workload), **given)
+    if model.kv_heads > model.heads:
+        raise refusal("kv_heads", f"There cannot be more KV heads than the {model.heads} heads.")
+    if model.active_experts > model.experts:
+        raise refusal("active_experts", f"No more than the {model.experts} experts can be active.")
+    return model
+
+
+def _like_gpt(workload: WithModel) -> Transformer:
+    if not (workload.layers and workload.hidden):
+        raise refusal("model", "A model of your own needs at least its layers and hidden size.")
+    heads = workload.heads or max(workload.hidden // _USUAL_HEAD_WIDTH, 1)
+    return Transformer(
+        workload.layers, workload.hidden, heads, heads, 4 * workload.hidden, 2, 51_200
+    )
+
+
+def in_words(model: Transformer) -> str:
+    experts = f" with {model.active_experts} of {model.experts} experts active"
+    return f"{model.parameters / 1e9:,.4g}B parameters{experts if model.experts > 1 else ''}"

@@ -1,0 +1,196 @@
+"""A checkpoint and data loading, beside requests from outside, on one network."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.catalog.parts import Balancing
+from planner.design.remedies import on_workload
+from planner.design.workloads import Checkpoint
+from planner.simulation.buffers import pooled, standing_queue_bytes
+from planner.simulation.bursts import Sent, within_the_limit
+from planner.simulation.engines import Flows, Network, Outcome
+from planner.simulation.fabric import Fabric
+from planner.simulation.maxmin import NO_HOP, max_min_rates, totals
+from planner.simulation.results import Figures, Percentiles, Run, Sharing
+from planner.simulation.workloads.requests import Requests
+from planner.simulation.workloads.simulator import Measured, OverwhelmedError, Simulator
+from planner.summary.findings import Finding, finding
+from planner.wording import counted
+
+# The storage nodes that a server's file is striped over, unless it takes more to use them all.
+_STRIPES = 4
+_FULL = 0.999
+# A kind of traffic is starved when it is this many times slower, or gets this much less.
+_STARVED = 2.0
+
+
+class CheckpointSimulator(Simulator):
+    """Its time is the checkpoint's. Every flow keeps its first rate to the end."""
+
+    def __init__(self, fabric: Fabric, workload: Checkpoint) -> None:
+        self.fabric, self._workload = fabric, workload
+        servers, stores = fabric.links_of(workload.pool), fabric.links_of(workload.storage_pool)
+        stripes = max(min(_STRIPES, len(stores)), math.ceil(len(stores) / len(servers)))
+        turn = np.arange(len(servers) * stripes)
+        lanes = max(servers.shape[1], stores.shape[1]) * fabric.settings.queue_pairs
+        self.flows = within_the_limit(2 * len(turn) * lanes)
+
+        sizes = np.full(len(turn), workload.bytes / len(turn))
+        writes, stripe = fabric.striped(servers[turn // stripes], stores[turn % len(stores)], sizes)
+        self._reads = Flows(writes.destinations, writes.sources, writes.sizes)
+        self._checkpoint = self._reads if workload.restore else writes
+        self._server, self._store = stripe // stripes, stripe % len(stores)
+        self._servers, self._stores = len(servers), len(stores)
+
+        self.notes = (
+            [] if workload.storage_gb_s else ["The storage is taken to keep up with its NICs."]
+        )
+        self._requests = self._requests_on_this_network()
+        disks_s = workload.bytes / (len(stores) * (workload.storage_gb_s or np.inf) * 1e9)
+        self.bound_s = max(fabric.line_rate_s(self._checkpoint), disks_s)
+        self.measure = "Reading a checkpoint" if workload.restore else "Writing a checkpoint"
+        self.description = self._describe()
+
+    def _requests_on_this_network(self) -> Requests | None:
+        pool, settings = self._workload.services_pool, self.fabric.settings
+        if pool is None:
+            return None
+        if pool not in settings.pools or not len(self.fabric.links_to_the_outside()):
+            lack = "no links to the outside" if pool in settings.pools else f"no pool '{pool}'"
+            self.notes.append(f"'{settings.name}' has {lack}, so no request meets the checkpoint.")
+            return None
+        requests, network = (
+            Requests(self.fabric, self._workload, pool),
+            self.fabric.under("adaptive"),
+        )
+        load = (requests.gbps(network, requests.paths(network, 0)) / network.capacity_gbps).max()
+        if load >= 1:
+            rate = self._workload.requests_per_s
+            cause = (
+                f"Requests alone saturate '{settings.name}' at about {rate / load:,.0f} a second, "
+                f"so at {rate:,.0f} they pile up without end."
+            )
+            fix = "Add services nodes or links to the outside."
+            raise OverwhelmedError(finding("error", "saturated", cause, fix))
+        return requests
+
+    def _describe(self) -> str:
+        workload = self._workload
+        words = (
+            f"{counted(self._servers, 'node')} of pool '{workload.pool}' "
+            f"{'read from' if workload.restore else 'write to'} {self._stores:,} of "
+            f"'{workload.storage_pool}', and each loads data at {workload.loading_gbps:g} Gb/s."
+        )
+        if not self._requests:
+            return words
+        return (
+            f"{words} {workload.requests_per_s:,.10g} requests a second come from outside to "
+            f"'{workload.services_pool}', and each fans out to "
+            f"{counted(self._requests.fan_out, 'node')}."
+        )
+
+    def run(self, balancing: Balancing, seed: int) -> Measured:
+        network, requests = self.fabric.under(balancing), self._requests
+        paths, sizes = network.route(Flows.of_all([self._checkpoint, self._reads]), seed)
+        hops, own = network.resources_on(paths), slice(len(paths) // 2)
+        wire_bytes = network.transport.wire_bytes(sizes[own])
+        latency_s = network.round_trip_s(paths[own], wire_bytes)
+        # Each of a server's flows loads the same share of its data as it has of its checkpoint.
+        wanted_gbps = self._workload.loading_gbps * self._servers * sizes[own] / sizes[own].sum()
+
+        request_paths = requests.paths(network, seed) if requests else paths[:0]
+        request_gbps = (
+            requests.gbps(network, request_paths) if requests else 0 * network.capacity_gbps
+        )
+        left_gbps = np.maximum(network.stragglers_gbps - request_gbps, network.capacity_gbps / 1000)
+        gbps = self._rates(hops, left_gbps, wanted_gbps)
+        alone_gbps = self._rates(hops, network.stragglers_gbps, 0 * wanted_gbps)
+        flow_s, alone_s = (wire_bytes * 8e-9 / each[own] + latency_s for each in (gbps, alone_gbps))
+
+        alone = beside = None
+        if requests:
+            idle = (network.capacity_gbps, np.zeros(len(left_gbps)))
+            is_first = self._workload.prioritise_requests
+            busy = idle if is_first else _as_a_newcomer_finds(network, hops, gbps, left_gbps)
+            alone, beside = (
+                Percentiles.of(requests.latencies_s(network, request_paths, *links, seed))
+                for links in (idle, busy)
+            )
+        server = self._server.repeat(network.transport.flows_a_connection)
+        least_gbps = np.bincount(server, gbps[own.stop :]).min()
+        sharing = Sharing(
+            checkpoint_alone_s=alone_s.max(),
+            loading_share=least_gbps / self._workload.loading_gbps if wanted_gbps.any() else None,
+            requests_alone=alone,
+            requests_beside=beside,
+        )
+        outcome = Outcome("max-min", flow_s, network.offered_load(hops[own]))
+        sent = Sent(network, paths[own], sizes[own], outcome)
+        return Measured(float(flow_s.max()), Figures(sharing=sharing), sent)
+
+    def _rates(self, hops: Ints, link_gbps: Floats, wanted_gbps: Floats) -> Floats:
+        """The checkpoint's flows, then the loading's. A storage node's disks are one more resource,
+        and so is what each loading flow wants.
+        """
+        flows, links = len(wanted_gbps), len(link_gbps)
+        disks = links + np.tile(self._store.repeat(flows // len(self._store)), 2)
+        wants = np.concatenate([np.full(flows, NO_HOP), links + self._stores + np.arange(flows)])
+        disk_gbps = np.full(self._stores, 8 * (self._workload.storage_gb_s or 1e9))
+        capacity = np.concatenate([link_gbps, disk_gbps, wanted_gbps])
+        return max_min_rates(np.column_stack([hops, disks, wants]), capacity)
+
+    def findings(self, run: Run) -> Iterator[Finding]:
+        if not (sharing := run.sharing):
+            return
+        starved = list(self._starved(run, sharing))
+        yield from starved
+        if not starved:
+            cause = "No kind of traffic here makes another twice as slow."
+            yield finding("note", "no-starvation", cause, "They can share this network.")
+
+    def _starved(self, run: Run, sharing: Sharing) -> Iterator[Finding]:
+        alone_s, beside_s = (
+            each and each.p99_s for each in (sharing.requests_alone, sharing.requests_beside)
+        )
+        if alone_s and beside_s and beside_s > _STARVED * alone_s:
+            yield finding(
+                "warning",
+                "requests-starved",
+                f"The checkpoint starves requests: their p99 is {beside_s / alone_s:,.1f} times "
+                "what it is on an idle network.",
+                "Give requests a higher class of service, or storage a network of its own.",
+                on_workload("Prioritise requests", self._workload, prioritise_requests=True),
+            )
+        if sharing.loading_share is not None and sharing.loading_share < 1 / _STARVED:
+            yield finding(
+                "warning",
+                "loading-starved",
+                f"During the checkpoint, a server loads only {sharing.loading_share:.0%} of the "
+                "data that it needs.",
+                "Add storage nodes or uplinks, or buffer data in the servers.",
+            )
+        if run.time_s > _STARVED * sharing.checkpoint_alone_s:
+            yield finding(
+                "warning",
+                "checkpoint-starved",
+                f"Other traffic makes the checkpoint {run.time_s / sharing.checkpoint_alone_s:,.1f}"
+                " times as slow.",
+                "Add uplinks, or give storage a network of its own.",
+            )
+
+
+def _as_a_newcomer_finds(
+    network: Network, hops: Ints, gbps: Floats, left_gbps: Floats
+) -> tuple[Floats, Floats]:
+    """For each resource: what is spare, or else a fair share; and the queue, if it is full."""
+    capacity_gbps = network.capacity_gbps
+    used_gbps = totals(hops, gbps, len(capacity_gbps))
+    flows = totals(hops, (gbps > 0).astype(np.float64), len(capacity_gbps))
+    share_gbps = np.maximum(capacity_gbps - used_gbps, capacity_gbps / (flows + 1))
+    queue_bytes = standing_queue_bytes(pooled(network.buffers, network.resource))
+    return share_gbps, np.where(
+        used_gbps > _FULL * left_gbps, queue_bytes * 8e-9 / capacity_gbps, 0
+    )

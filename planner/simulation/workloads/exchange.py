@@ -1,0 +1,166 @@
+"""Collectives, incast and the user's own flows: one job, or several at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.arrays import Ints
+from planner.catalog.parts import Balancing
+from planner.design.remedies import on_workload
+from planner.design.workloads import AllReduce, AnyExchange, Incast, OwnFlows
+from planner.errors import refusal
+from planner.simulation import patterns
+from planner.simulation.bursts import run_bursts, within_the_limit
+from planner.simulation.fabric import Fabric
+from planner.simulation.gpus import Burst, Gpus
+from planner.simulation.patterns import Messages
+from planner.simulation.results import Figures, Run
+from planner.simulation.workloads.simulator import Measured, Simulator
+from planner.summary.findings import Finding, finding
+from planner.wording import counted
+
+_NOTABLE_LATENCY = 0.1
+
+
+class ExchangeSimulator(Simulator):
+    """Its time is that of its own slowest job. A neighbour's jobs only get in the way."""
+
+    def __init__(self, fabric: Fabric, workload: AnyExchange, beside: AnyExchange | None) -> None:
+        self.fabric, self._workload = fabric, workload
+        self._bursts: dict[str, Burst] = {}
+        self.notes = []
+        gpus = Gpus(fabric, workload.pool)
+        placed = self._place(gpus, workload, beside)
+        self._add(gpus, workload, placed, sharers=2 if beside else 1)
+        if beside:
+            self._add_neighbour(gpus, beside, placed)
+
+        own = list(self._bursts.values())[: workload.jobs]
+        self._ranks = placed.shape[1]
+        self.bound_s = max(burst.bound_s for burst in own)
+        self._is_bound_inside = self.bound_s > max(burst.line_rate_s for burst in own)
+        flows = sum(len(burst.flows.sizes) for burst in self._bursts.values())
+        self.flows = within_the_limit(flows * fabric.settings.queue_pairs)
+        self.measure = "Time for all flows" if workload.kind == "flows" else f"One {workload.kind}"
+        self.description = self._describe(beside)
+
+    def _place(self, gpus: Gpus, workload: AnyExchange, beside: AnyExchange | None) -> Ints:
+        if beside and beside.pool == workload.pool and not workload.servers:
+            # What the neighbour leaves, or half of the pool.
+            left = gpus.pool.count - (beside.servers or 0) * beside.jobs
+            servers = max((left if beside.servers else left // 2) // workload.jobs, 1)
+            workload = workload.model_copy(update={"servers": servers})
+        return gpus.place(workload, workload.jobs)
+
+    def _add_neighbour(self, gpus: Gpus, beside: AnyExchange, placed: Ints) -> None:
+        if beside.pool not in self.fabric.settings.pools:
+            raise refusal("beside", f"'{beside.name}' runs on another network, so they never meet.")
+        is_taken = None
+        if beside.pool == gpus.pool.name:
+            is_taken = np.isin(np.arange(gpus.pool.count), placed // gpus.a_server)
+        else:
+            gpus = Gpus(self.fabric, beside.pool, "beside")
+        self._add(gpus, beside, gpus.place(beside, beside.jobs, is_taken), sharers=2)
+
+    def _add(self, gpus: Gpus, workload: AnyExchange, placed: Ints, sharers: int) -> None:
+        if placed.shape[1] == 1:
+            raise refusal("servers", "A job of one GPU has nothing to exchange.")
+        most_messages = gpus.most_messages // (workload.jobs * sharers)
+        for number, ranks in enumerate(placed, start=1):
+            burst = gpus.burst(_messages(workload, ranks, gpus, most_messages), workload.relay)
+            name = f"{workload.name}, job {number}" if workload.jobs > 1 else workload.name
+            self._bursts[name] = burst
+            self.notes += [burst.note] if burst.note else []
+        self.notes += gpus.notes()
+
+    def _describe(self, beside: AnyExchange | None) -> str:
+        workload = self._workload
+        what = str(workload.kind)
+        if isinstance(workload, AllReduce):
+            what = f"{workload.algorithm} all-reduce"
+        elif isinstance(workload, OwnFlows):
+            what = counted(len(workload.flows), "flow")
+        elif isinstance(workload, Incast):
+            what = f"incast from {counted(workload.senders, 'GPU')} to one"
+        jobs = f"each of {workload.jobs} jobs of " if workload.jobs > 1 else ""
+        neighbour = f", beside '{beside.name}'" if beside else ""
+        return (
+            f"{what[0].upper()}{what[1:]} among {jobs}{counted(self._ranks, 'GPU')} of pool "
+            f"'{workload.pool}', {workload.placement}{neighbour}."
+        )
+
+    def run(self, balancing: Balancing, seed: int) -> Measured:
+        times_s, sent = run_bursts(self.fabric.under(balancing), list(self._bursts.values()), seed)
+        time_s, bus_bytes = max(times_s[: self._workload.jobs]), self._bus_bytes()
+        figures = Figures(
+            busbw_gb_s=bus_bytes and bus_bytes / time_s / 1e9,
+            job_times_s=dict(zip(self._bursts, times_s, strict=True)) if len(times_s) > 1 else {},
+        )
+        return Measured(time_s, figures, sent)
+
+    def _bus_bytes(self) -> float | None:
+        """As nccl-tests has it, where a permutation is its sendrecv."""
+        workload = self._workload
+        if isinstance(workload, Incast | OwnFlows):
+            return None
+        if workload.kind == "permutation":
+            return workload.bytes
+        laps = 2 if workload.kind == "all-reduce" else 1
+        return patterns.bus_factor(laps, self._ranks) * workload.bytes
+
+    def findings(self, run: Run) -> Iterator[Finding]:
+        workload, burst = self._workload, next(iter(self._bursts.values()))
+        network_s = run.traffic.flow_times.max_s if run.traffic else 0
+        latency_s = run.time_s - max(network_s, burst.scale_up_s)
+        is_a_ring = isinstance(workload, AllReduce) and workload.algorithm == "ring"
+        if is_a_ring and latency_s > _NOTABLE_LATENCY * run.time_s:
+            yield finding(
+                "warning",
+                "long-ring",
+                f"Latency round so long a ring is {latency_s / run.time_s:.0%} of the time.",
+                "Use a tree, whose depth grows with the logarithm of the servers.",
+                on_workload("Use a tree", workload, algorithm="tree"),
+            )
+        if self._is_bound_inside:
+            yield finding(
+                "note",
+                "scale-up-bound",
+                "The links inside a server set the best possible time here, and the NICs do not.",
+                "A faster network would not lower it.",
+            )
+        if isinstance(workload, Incast) and workload.senders > 1:
+            yield finding(
+                "note",
+                "incast",
+                f"All {workload.senders} senders share the receiver's NIC, which sets the best "
+                "possible time.",
+                "No balancing helps. Congestion control decides whether others suffer too.",
+            )
+
+
+def _messages(workload: AnyExchange, ranks: Ints, gpus: Gpus, most_messages: int) -> Messages:
+    group, domain = ranks[None, :], gpus.a_server
+    if isinstance(workload, OwnFlows):
+        return _own_messages(workload, ranks)
+    size = float(workload.bytes)
+    if isinstance(workload, AllReduce):
+        return patterns.all_reduce(group, domain, size, workload.algorithm)
+    if isinstance(workload, Incast):
+        if workload.senders > len(ranks) - domain:
+            others = counted(len(ranks) - domain, "GPU")
+            raise refusal("senders", f"The job has {others} outside the receiver's server.")
+        return patterns.incast(ranks, domain, size, workload.senders)
+    if workload.kind == "all-to-all":
+        return patterns.all_to_all(group, size, most_messages)
+    if workload.kind == "permutation":
+        return patterns.permutation(ranks, size)
+    return patterns.ring(group, domain, size)
+
+
+def _own_messages(workload: OwnFlows, ranks: Ints) -> Messages:
+    for index, (source, destination, _) in enumerate(workload.flows):
+        if max(source, destination) >= len(ranks) or source == destination:
+            message = f"Flow {index + 1} must join two different GPUs, from 0 to {len(ranks) - 1}."
+            raise refusal(f"flows[{index}]", message)
+    sources, destinations, sizes = np.array(workload.flows, dtype=np.int64).T
+    return Messages(ranks[sources], ranks[destinations], sizes.astype(np.float64))

@@ -1,0 +1,48 @@
+"""What every kind of workload offers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import get_args
+
+from planner.catalog.parts import Balancing
+from planner.simulation.bursts import Sent
+from planner.simulation.fabric import Fabric
+from planner.simulation.results import Figures, Run
+from planner.summary.findings import Finding
+
+
+class OverwhelmedError(Exception):
+    """More arrives than the network can carry, so there is no time to give."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+
+@dataclass(frozen=True)
+class Measured:
+    time_s: float
+    figures: Figures
+    sent: Sent | None
+
+
+class Simulator:
+    """Making one raises DesignError, UnreachableError or OverwhelmedError if it cannot run."""
+
+    balancings: tuple[Balancing, ...] = get_args(Balancing)
+
+    fabric: Fabric
+    # What was run, and what its time is the time of.
+    description: str
+    measure: str
+    bound_s: float
+    # The most in any one run of an engine, with queue pairs.
+    flows: int
+    notes: list[str]
+
+    def run(self, balancing: Balancing, seed: int) -> Measured:
+        raise NotImplementedError
+
+    def findings(self, run: Run) -> Iterator[Finding]:
+        """Those that are particular to this kind."""
+        return iter(())

@@ -1,0 +1,192 @@
+"""KV caches that go from the prefill pool to the decode pool, as requests arrive at random."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.arrays import Floats, Ints
+from planner.catalog.parts import Balancing
+from planner.design.remedies import on_workload
+from planner.design.workloads import SplitInference
+from planner.errors import refusal
+from planner.simulation import transformers
+from planner.simulation.bursts import Sent
+from planner.simulation.engines import Flows, Network, Outcome
+from planner.simulation.fabric import Fabric
+from planner.simulation.gpus import Gpus
+from planner.simulation.maxmin import durations_with_arrivals, only_those_used
+from planner.simulation.results import Figures, Percentiles, Run, Transfers
+from planner.simulation.workloads.simulator import Measured, OverwhelmedError, Simulator
+from planner.summary.findings import Finding, finding
+from planner.wording import counted
+
+_REQUESTS, _LEAST_REQUESTS = 10_000, 100
+_MOST_FLOWS = 160_000
+# Rates are solved again at most this often, as a share of a usual transfer's time.
+_SHORTEST_STEP = 0.02
+# A run should last this many usual transfers, or its queues have not built up.
+_SETTLED = 10
+_NOTABLE_SHARE = 0.2
+_USUAL_TENSOR = 8
+
+
+class SplitInferenceSimulator(Simulator):
+    """Its time is the 99th percentile of a transfer's."""
+
+    # The other two place flows that start together.
+    balancings = ("ecmp", "adaptive", "spray")
+    measure = "A KV-cache transfer (p99)"
+
+    def __init__(self, fabric: Fabric, workload: SplitInference) -> None:
+        self.fabric, self._workload = fabric, workload
+        self._model = model = transformers.transformer_of(workload)
+        self._prefill = prefill = Gpus(fabric, workload.pool)
+        self._decode = decode = Gpus(fabric, workload.decode_pool, "decode_pool")
+        self._tensor = workload.tensor or math.gcd(_USUAL_TENSOR, prefill.a_server, decode.a_server)
+        if self._tensor > (fewest := min(len(prefill.links), len(decode.links))):
+            raise refusal("tensor", f"An instance cannot have more than a pool's {fewest:,} GPUs.")
+        self._instances = [len(gpus.links) // self._tensor for gpus in (prefill, decode)]
+
+        tokens = workload.prompt_tokens
+        self._cache_bytes = model.cache_numbers(tokens) * workload.cache_bits / 8
+        rate = model.flops_a_gpu(prefill.part.bf16_dense_tflops, workload.efficiency_percent)
+        self._prefill_s = tokens * model.layer_flops(tokens) / (self._tensor * rate)
+
+        lanes = max(gpus.links.shape[1] for gpus in (prefill, decode))
+        a_request = self._tensor * lanes * fabric.settings.queue_pairs
+        self._requests = min(_REQUESTS, _MOST_FLOWS // a_request)
+        if self._requests < _LEAST_REQUESTS:
+            message = f"A request takes {a_request:,} flows, which is too many to run hundreds."
+            raise refusal("tensor", f"{message} Use smaller instances or fewer queue pairs.")
+        self.flows = self._requests * a_request
+        self.bound_s = fabric.line_rate_s(self._transfers(*np.zeros((2, 1), np.int64))[0])
+        self._limit_per_s = self._saturation_per_s()
+        if workload.requests_per_s >= self._limit_per_s:
+            raise OverwhelmedError(self._saturated())
+        self._usual_s = self.bound_s / (1 - workload.requests_per_s / self._limit_per_s)
+
+        self.description = (
+            f"{workload.requests_per_s:,g} requests a second of {tokens:,} tokens, for "
+            f"{transformers.in_words(model)}. Caches go from {self._instances[0]:,} instances in "
+            f"'{workload.pool}' to {self._instances[1]:,} in '{workload.decode_pool}', "
+            f"of {counted(self._tensor, 'GPU')} each."
+        )
+        self.notes = ["Time to first token is prefill and transfer, with no wait for a free GPU."]
+        if self._requests / workload.requests_per_s < _SETTLED * self._usual_s:
+            self.notes.append(
+                f"The {self._requests:,} requests of a run are too few for a backlog to build up "
+                "fully, so the tail is understated."
+            )
+
+    def _transfers(self, prefills: Ints, decodes: Ints) -> tuple[Flows, Ints]:
+        """Each GPU sends its slice to its like. Also gives each flow's request."""
+        slices = np.arange(self._tensor)
+        sources, destinations = (
+            gpus.links[(instances[:, None] * self._tensor + slices).ravel()]
+            for gpus, instances in ((self._prefill, prefills), (self._decode, decodes))
+        )
+        sizes = np.full(len(sources), self._cache_bytes / self._tensor)
+        flows, message = self.fabric.striped(sources, destinations, sizes)
+        return flows, message // self._tensor
+
+    def _saturation_per_s(self) -> float:
+        """Where the busiest link is full, with requests spread evenly and uplinks used evenly."""
+        prefills, decodes = self._instances
+        pairs = prefills * decodes
+        if pairs > self._requests:
+            pairs = max(self._requests // max(prefills, decodes), 1) * max(prefills, decodes)
+        turn = np.arange(pairs)
+        # Each round of pairs shifts by one more, so that a whole set has every pair once.
+        shift = turn // math.lcm(prefills, decodes)
+        order = np.random.default_rng(0).permutation(decodes)
+        flows, _ = self._transfers(turn % prefills, order[(turn + shift) % decodes])
+        network = self.fabric.under("adaptive")
+        paths, sizes = network.route(flows, seed=0)
+        busy_s = network.busy_s(network.resources_on(paths), network.transport.wire_bytes(sizes))
+        return pairs / float(busy_s.max())
+
+    def _saturated(self) -> Finding:
+        workload = self._workload
+        return finding(
+            "error",
+            "saturated",
+            f"'{self.fabric.settings.name}' saturates at about {self._limit_per_s:,.3g} requests "
+            f"a second, so at {workload.requests_per_s:,g} transfers pile up without end.",
+            "Add servers or uplinks, or keep the cache in fewer bits.",
+            on_workload("Use an 8-bit cache", workload, cache_bits=8)
+            if workload.requests_per_s < self._limit_per_s * workload.cache_bits / 8
+            else None,
+        )
+
+    def run(self, balancing: Balancing, seed: int) -> Measured:
+        """Prefill instances take turns, and a decode instance is picked at random."""
+        network, generator = self.fabric.under(balancing), np.random.default_rng([seed, 1])
+        prefills, decodes = self._instances
+        flows, request = self._transfers(
+            np.arange(self._requests) % prefills, generator.integers(decodes, size=self._requests)
+        )
+        paths, sizes = network.route(flows, seed)
+        request = request.repeat(network.transport.flows_a_connection)
+        starts_s = generator.exponential(1 / self._workload.requests_per_s, self._requests).cumsum()
+        outcome = self._send(network, paths, sizes, starts_s[request])
+
+        times_s = np.zeros(self._requests)
+        np.maximum.at(times_s, request, outcome.flow_s)
+        median_s, p99_s = np.quantile(times_s, [0.5, 0.99]).tolist()
+        transfers = Transfers(
+            cache_bytes=self._cache_bytes,
+            times=Percentiles.of(times_s),
+            prefill_s=self._prefill_s,
+            median_share_of_first_token=median_s / (median_s + self._prefill_s),
+            p99_share_of_first_token=p99_s / (p99_s + self._prefill_s),
+            network_limit_per_s=self._limit_per_s,
+            prefill_limit_per_s=prefills / self._prefill_s,
+        )
+        return Measured(p99_s, Figures(transfers=transfers), Sent(network, paths, sizes, outcome))
+
+    def _send(self, network: Network, paths: Ints, sizes: Floats, starts_s: Floats) -> Outcome:
+        hops, wire_bytes = network.resources_on(paths), network.transport.wire_bytes(sizes)
+        used, own_hops = only_those_used(hops, len(network.capacity_gbps))
+        sending_s = durations_with_arrivals(
+            own_hops,
+            network.stragglers_gbps[used],
+            wire_bytes * 8e-9,
+            starts_s,
+            _SHORTEST_STEP * min(self._usual_s, _SETTLED * self.bound_s),
+        )
+        flow_s = sending_s + network.round_trip_s(paths, wire_bytes)
+        load = network.busy_s(hops, wire_bytes) * self._workload.requests_per_s / self._requests
+        return Outcome("max-min", flow_s, load, is_steady=True)
+
+    def findings(self, run: Run) -> Iterator[Finding]:
+        if not (transfers := run.transfers):
+            return
+        weights_gb = self._model.parameters * transformers.NUMBER_BYTES / 1e9
+        for gpus in (self._prefill, self._decode):
+            if weights_gb > (has_gb := gpus.part.memory_gb * self._tensor):
+                yield finding(
+                    "warning",
+                    "out-of-memory",
+                    f"16-bit weights take {weights_gb:,.0f} GB, and an instance in "
+                    f"'{gpus.pool.name}' has {has_gb:,.0f} GB.",
+                    "Give an instance more GPUs, unless the weights are quantised.",
+                )
+        if self._workload.requests_per_s > transfers.prefill_limit_per_s:
+            yield finding(
+                "warning",
+                "prefill-bound",
+                f"The prefill GPUs can do about {transfers.prefill_limit_per_s:,.3g} requests a "
+                "second, which is less than is asked of them.",
+                "Add prefill servers.",
+            )
+        is_notable = transfers.p99_share_of_first_token > _NOTABLE_SHARE
+        yield finding(
+            "warning" if is_notable else "note",
+            "kv-transfer",
+            f"The transfer is {transfers.median_share_of_first_token:.0%} of the time to first "
+            f"token, and {transfers.p99_share_of_first_token:.0%} at p99.",
+            "Use faster links, or fewer bits for the cache."
+            if is_notable
+            else "Prefill takes the rest, so a faster network would gain little.",
+        )

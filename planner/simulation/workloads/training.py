@@ -1,0 +1,127 @@
+"""A training step, with each kind of parallelism's traffic run on the fabric in its turn."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from planner.arrays import Ints
+from planner.catalog.parts import Balancing
+from planner.design.remedies import Remedy, on_workload
+from planner.design.workloads import Training
+from planner.simulation import patterns, transformers
+from planner.simulation.bursts import run_bursts, within_the_limit
+from planner.simulation.fabric import Fabric
+from planner.simulation.gpus import Burst, Gpus
+from planner.simulation.results import Figures, Run, Step
+from planner.simulation.step import AXES, Exchange, StepPlan
+from planner.simulation.workloads.simulator import Measured, Simulator
+from planner.summary.findings import Finding, finding
+from planner.wording import counted
+
+_NOTABLE_SHARE = 0.15
+# The ways to save memory, the least costly in time first.
+_SAVINGS: dict[str, dict[str, object]] = {
+    "Shard the optimizer": {"sharding": "optimizer"},
+    "Shard fully (FSDP)": {"sharding": "full"},
+    "Recompute activations": {"recompute": "always"},
+    "Shard fully and recompute": {"sharding": "full", "recompute": "always"},
+}
+
+
+class TrainingSimulator(Simulator):
+    measure = "One training step"
+
+    def __init__(self, fabric: Fabric, workload: Training) -> None:
+        self.fabric, self._workload = fabric, workload
+        self._gpus = Gpus(fabric, workload.pool)
+        [placed] = self._gpus.place(workload, copies=1)
+        self._plan = plan = StepPlan(workload, self._gpus.part, len(placed))
+        ranks = placed[: plan.gpus].reshape(plan.shape)
+        self._bursts = {each.name: self._burst(each, ranks) for each in plan.exchanges}
+        self._on_network = {name for name, each in self._bursts.items() if len(each.flows.sizes)}
+        is_slowed = workload.what_if == "slow-gpu"
+        self._slowest_gpu_share = workload.slow_to_percent / 100 if is_slowed else 1
+
+        flows = max((len(each.flows.sizes) for each in self._bursts.values()), default=0)
+        self.flows = within_the_limit(flows * fabric.settings.queue_pairs)
+        self.bound_s, _ = self._step({name: each.bound_s for name, each in self._bursts.items()})
+        self.description = (
+            f"{transformers.in_words(plan.model)} on {counted(plan.gpus, 'GPU')} of pool "
+            f"'{workload.pool}', {workload.placement}: tensor {plan.tensor}, pipeline "
+            f"{plan.pipeline}, context {workload.context}, expert {plan.expert}, data {plan.data}. "
+            f"A step is {plan.batch_sequences:,} sequences of {workload.sequence_tokens:,} tokens, "
+            f"at a software efficiency of {workload.efficiency_percent:g}%."
+        )
+        self.notes = [
+            *self._gpus.notes(),
+            *(each.note for each in self._bursts.values() if each.note),
+        ]
+        if spare := len(placed) - plan.gpus:
+            self.notes.append(f"This split leaves {counted(spare, 'GPU')} unused and uncounted.")
+        if plan.recomputes and workload.recompute == "if-needed":
+            self.notes.append("Activations do not fit in memory, so they are recomputed.")
+        if plan.is_batch_uneven:
+            self.notes.append("The batch does not divide evenly; that wait counts as bubble.")
+
+    def _burst(self, exchange: Exchange, ranks: Ints) -> Burst:
+        axes = [AXES.index(axis) for axis in exchange.axes]
+        groups = np.moveaxis(ranks, axes, range(-len(axes), 0))
+        groups, domain = groups.reshape(-1, self._plan.ranks_in(exchange)), self._gpus.a_server
+        match exchange.pattern:
+            case "all-reduce":
+                algorithm = "ring" if exchange.times_a_micro_batch else self._workload.algorithm
+                messages = patterns.all_reduce(groups, domain, exchange.bytes, algorithm)
+            case "all-gather":
+                messages = patterns.ring(groups, domain, exchange.bytes)
+            case "all-to-all":
+                messages = patterns.all_to_all(groups, exchange.bytes, self._gpus.most_messages)
+            case "send":
+                messages = patterns.neighbours(groups, exchange.bytes)
+        return self._gpus.burst(messages, self._workload.relay)
+
+    def _step(self, times_s: dict[str, float]) -> tuple[float, Step]:
+        return self._plan.step(times_s, self._on_network, self._slowest_gpu_share)
+
+    def run(self, balancing: Balancing, seed: int) -> Measured:
+        """The flows that it gives are those of the exchange that the step waits longest for."""
+        network = self.fabric.under(balancing)
+        runs = {name: run_bursts(network, [burst], seed) for name, burst in self._bursts.items()}
+        time_s, step = self._step({name: times_s[0] for name, (times_s, _) in runs.items()})
+        crossing = [each for each in step.exchanges if each.crosses_the_network]
+        worst = max(crossing, key=lambda each: (each.exposed_s, each.total_s), default=None)
+        return Measured(time_s, Figures(step=step), runs[worst.name][1] if worst else None)
+
+    def findings(self, run: Run) -> Iterator[Finding]:
+        if not (step := run.step):
+            return
+        if not step.memory.fits:
+            yield finding(
+                "error",
+                "out-of-memory",
+                f"This split needs {step.memory.needed_bytes / 1e9:,.0f} GB on a GPU that has "
+                f"{step.memory.has_bytes / 1e9:,.0f} GB, so it would not run as timed.",
+                "Shard more, recompute activations, or raise tensor or pipeline parallelism.",
+                self._memory_remedy(),
+            )
+        if self._plan.pipeline > 1 and step.bubble_s > _NOTABLE_SHARE * run.time_s:
+            yield finding(
+                "warning",
+                "pipeline-bubble",
+                f"Stages wait for each other for {step.bubble_s / run.time_s:.0%} of the step: "
+                f"{self._plan.pipeline} share {self._plan.micro_batches:,} micro-batches.",
+                "Use a larger batch or fewer stages, or interleave them.",
+            )
+        if "Tensor" in self._on_network:
+            yield finding(
+                "warning",
+                "tensor-on-network",
+                "Tensor parallelism reaches beyond a server, and its traffic cannot be hidden.",
+                f"Use a degree that divides the {self._gpus.a_server} GPUs of a server.",
+            )
+
+    def _memory_remedy(self) -> Remedy | None:
+        for label, values in _SAVINGS.items():
+            changed = self._workload.model_copy(update=values)
+            if StepPlan(changed, self._gpus.part, self._plan.gpus).memory().fits:
+                return on_workload(label, self._workload, **values)
+        return None

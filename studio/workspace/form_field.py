@@ -1,0 +1,35 @@
+"""One field of the inspector's form."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+Choices = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str
+    # text, lines, select, checkbox, picker, or parts: a picker whose value is a list
+    kind: str = "text"
+    choices: Choices = ()
+    hint: str = "Automatic"
+    # The heading under which it is folded away.
+    fold: str = ""
+    value: Any = None
+    # For a picker: its value in words.
+    shown: str = ""
+    error: str = ""
+
+
+def words(literal: Any) -> Choices:
+    return [(word, word.capitalize()) for word in get_args(literal)]
+
+
+def select(key: str, label: str, choices: Iterable[tuple[str, str]]) -> Field:
+    return Field(key, label, "select", list(choices))
+
+
+def folded(heading: str, *fields: Field) -> list[Field]:
+    return [replace(field, fold=heading) for field in fields]
