@@ -21,13 +21,14 @@ test-postgres: $(BIN)/uv
 	$(SYNC) --group test
 	$(BIN)/pytest tests/studio --postgres
 
-# The wheel, and an install from the last commit, each serving from outside the checkout.
+# The wheel, the last commit and the image's steps, each installed and serving from outside the checkout.
 test-installed: $(BIN)/uv
 	$(SYNC) --group test
 	rm -rf build/installed
 	$(BIN)/uv build --quiet --wheel --out-dir build/installed
 	$(call try-install,wheel,build/installed/*.whl)
 	$(call try-install,git,"git+file://$(CURDIR)")
+	$(BIN)/pytest tests/system/test_deployment.py -m image
 
 define try-install
 	$(BIN)/uv venv --quiet --python $(BIN)/python build/installed/$(1)

@@ -9,7 +9,8 @@ from pydantic import Field, field_validator
 from planner import limits
 from planner.catalog.catalog import Catalog
 from planner.catalog.parts import Platform, Protocol
-from planner.design.model import FORMAT, Cooling, Design, NetworkRole
+from planner.design.model import Cooling, Design, NetworkRole
+from planner.design.upgrades import FORMAT
 from planner.design.validation import parse_design
 from planner.design.values import Name, Numeric, PartId, RackKw
 from planner.errors import DesignError, refusal, suggestion

@@ -1,5 +1,7 @@
 """What every request passes through."""
 
+import logging
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +11,30 @@ from django_htmx.http import HttpResponseClientRefresh
 
 View = Callable[[HttpRequest], HttpResponse]
 
+logger = logging.getLogger(__name__)
+
+_ASKED_OFTEN = ("healthz", "readyz", "progress/")
 # Plotly styles its figures inline, and draws heat maps and saved pictures as data and blob images.
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+
+
+def log_requests(get_response: View) -> View:
+    def logged(request: HttpRequest) -> HttpResponse:
+        start = time.monotonic()
+        response = get_response(request)
+        # The route and not the path, which may hold the secret of a link.
+        route = request.resolver_match.route if request.resolver_match else None
+        if route is not None and not route.endswith(_ASKED_OFTEN):
+            took_ms = (time.monotonic() - start) * 1000
+            logger.info(
+                "%s /%s: %s in %.0f ms", request.method, route, response.status_code, took_ms
+            )
+        return response
+
+    return logged
 
 
 def content_security_policy(get_response: View) -> View:

@@ -1,8 +1,10 @@
 """Settings come from the environment. With none set, everything lives in the data folder."""
 
+from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -21,7 +23,19 @@ def _assets(name: str) -> Path:
 
 DEBUG = env.bool("RAILWRIGHT_DEBUG", default=False)
 SECRET_KEY = env.str("SECRET_KEY", default="") or secret_key()
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+SIGN_UP = env.bool("RAILWRIGHT_SIGN_UP", default=False)
+
+# Where users reach it. With https, a proxy in front is taken to do the TLS.
+PUBLIC_URL = env.str("RAILWRIGHT_URL", default="").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise ImproperlyConfigured("RAILWRIGHT_URL must look like https://railwright.example.com.")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [_public.hostname])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+IS_HTTPS = _public.scheme == "https"
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = IS_HTTPS
+SECURE_HSTS_SECONDS = int(timedelta(days=30).total_seconds()) if IS_HTTPS else 0
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -29,6 +43,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "drf_spectacular",
     "rest_framework",
@@ -39,6 +54,7 @@ INSTALLED_APPS = [
     "studio.workspace",
 ]
 MIDDLEWARE = [
+    "studio.middleware.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "studio.middleware.content_security_policy",
@@ -50,6 +66,7 @@ MIDDLEWARE = [
     "studio.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "studio.urls"
 TEMPLATES = [
@@ -76,7 +93,9 @@ _database: dict[str, Any] = {"ENGINE": _SQLITE, "NAME": DATA_FOLDER / "studio.sq
 if env.str("DATABASE_URL", default=""):
     _database = env.db("DATABASE_URL")
 if not _database.get("ENGINE"):
-    raise ImproperlyConfigured("It must look like postgres://user:password@host/database.")
+    raise ImproperlyConfigured(
+        "DATABASE_URL must look like postgres://user:password@host/database."
+    )
 if _database["ENGINE"] == _SQLITE:
     # A transaction that reads and then writes ignores the timeout unless it is immediate.
     _database["OPTIONS"] = {
@@ -84,16 +103,41 @@ if _database["ENGINE"] == _SQLITE:
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", default="")
 BROKER_FILE = DATA_FOLDER / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# A save must not wait for a broker that is away.
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+JOB_LEASE = timedelta(seconds=env.int("RAILWRIGHT_LEASE_S", default=30))
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+PASSWORD_RESET_TIMEOUT = int(timedelta(days=1).total_seconds())
+CAN_SEND_EMAIL = bool(env.str("EMAIL_URL", default=""))
+if CAN_SEND_EMAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="") or f"railwright@{ALLOWED_HOSTS[-1]}"
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -109,6 +153,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["studio.api.parsers.BoundedJsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "EXCEPTION_HANDLER": "studio.api.errors.handle",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "PAGE_SIZE": 50,
 }
@@ -129,5 +174,9 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "studio": {"level": env.str("RAILWRIGHT_LOG_LEVEL", default="WARNING").upper()},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

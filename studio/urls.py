@@ -1,16 +1,13 @@
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from studio import health
 
-@login_not_required
-def healthz(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok\n", content_type="text/plain")
-
+handler500 = health.server_error
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
     path("api/schema/", SpectacularAPIView.as_view()),
     path("api/v1/", include("studio.api.urls")),
     path("", include("studio.accounts.urls")),

@@ -47,8 +47,8 @@ def command(request):
 
 @pytest.fixture(scope="session")
 def postgres_url():
-    with services.postgres() as url:
-        yield url
+    with services.postgres() as database:
+        yield database.url
 
 
 @pytest.fixture(scope="session")

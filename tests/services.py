@@ -6,7 +6,9 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -36,6 +38,24 @@ def wait_for(condition, what, timeout_s=60):
     pytest.fail(f"Waited {timeout_s} s for {what}")
 
 
+@dataclass
+class Service:
+    """It keeps its address when it is started again."""
+
+    url: str
+    start: Callable[[], object]
+    stop: Callable[[], object]
+
+
+@contextmanager
+def _running(service):
+    service.start()
+    try:
+        yield service
+    finally:
+        service.stop()
+
+
 @contextmanager
 def postgres():
     # Debian keeps the server's programs off the path.
@@ -47,26 +67,32 @@ def postgres():
         if user:
             shutil.chown(folder, user)
 
-        def run(name, *words):
+        def run(name, *words, check=True):
             words = [initdb.with_name(name), "-D", f"{folder}/data", *words]
-            subprocess.run(words, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(words, user=user, cwd=folder, check=check, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "studio", "-A", "trust", "-E", "UTF8", "--no-sync")
         options = f"-p {port} -k {folder} -c listen_addresses=127.0.0.1 -c fsync=off"
-        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start")
-        try:
-            yield f"postgres://studio@127.0.0.1:{port}/postgres"
-        finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+        service = Service(
+            f"postgres://studio@127.0.0.1:{port}/postgres",
+            start=lambda: run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", options, "start"),
+            stop=lambda: run("pg_ctl", "-m", "immediate", "stop", check=False),
+        )
+        with _running(service):
+            yield service
 
 
-@contextmanager
 def redis(folder):
-    port = free_port()
+    """It keeps nothing when it stops."""
+    port, servers = free_port(), []
     words = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL) as server:
-        try:
-            wait_for(lambda: socket.create_connection(("127.0.0.1", port)).close() is None, "Redis")
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.terminate()
+
+    def start():
+        servers.append(subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL))
+        wait_for(lambda: socket.create_connection(("127.0.0.1", port)).close() is None, "Redis")
+
+    def stop():
+        servers[-1].kill()
+        servers[-1].wait()
+
+    return _running(Service(f"redis://127.0.0.1:{port}/0", start, stop))

@@ -7,7 +7,15 @@ import tempfile
 
 os.environ["RAILWRIGHT_DATA"] = tempfile.mkdtemp(prefix="railwright-tests-")
 atexit.register(shutil.rmtree, os.environ["RAILWRIGHT_DATA"])
-for name in ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "RAILWRIGHT_DEBUG"):
+for name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "SECRET_KEY",
+    "RAILWRIGHT_DEBUG",
+    "RAILWRIGHT_URL",
+    "RAILWRIGHT_SIGN_UP",
+    "EMAIL_URL",
+):
     os.environ.pop(name, None)
 
 from studio.settings import *  # noqa: E402, F403

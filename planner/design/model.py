@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 
 from planner import limits
 from planner.catalog.parts import Balancing
+from planner.design.upgrades import upgraded
 from planner.design.values import (
     AnyCase,
     Count,
@@ -21,8 +22,6 @@ from planner.design.values import (
 )
 from planner.design.workloads import ListedWorkload
 from planner.frozen import Frozen
-
-FORMAT = 1
 
 Cooling = Literal["air", "rear-door", "liquid"]
 PoolRole = Literal[
@@ -195,6 +194,12 @@ class Design(Frozen):
     workloads: Annotated[tuple[ListedWorkload, ...], Field(max_length=limits.MAX_WORKLOADS)] = ()
     parts: Annotated[tuple[OwnPart, ...], Field(max_length=limits.MAX_OWN_PARTS)] = ()
     prices: PriceList = PriceList()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_todays_format(cls, fields: Any) -> Any:
+        """Here, so that it also reaches the designs inside stored versions and plans."""
+        return upgraded(fields) if isinstance(fields, dict) else fields
 
     def network(self, name: str) -> Network:
         return next(network for network in self.networks if network.name == name)

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, cast, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from planner.design.model import FORMAT, Design
+from planner.design.model import Design
+from planner.design.upgrades import FORMAT, format_of
 from planner.design.workloads import POOL_KEYS, Exchange, Training, record_for
 from planner.errors import DesignError, Problem, refusal, suggestion
 
@@ -38,8 +39,8 @@ def parse_design(document: object) -> Design:
     if not isinstance(document, dict):
         raise refusal("", "A design is a set of keys: format, name, pools and networks.")
     # First, because a newer format's keys would otherwise be reported as misspellings.
-    if str(document.get("format", FORMAT)).removesuffix(".0") != str(FORMAT):
-        raise refusal("format", f"This release of Railwright reads format {FORMAT} only.")
+    if format_of(document) is None:
+        raise refusal("format", f"This release of Railwright reads up to format {FORMAT}.")
     design = validate(Design, document)
     if problems := list(_reference_problems(design)):
         raise DesignError(problems)

@@ -7,8 +7,12 @@ const AROUND_THE_VIEW = ["#key-figures", "#downloads", "#awaited"];
 
 async function check() {
   const { jobs, url, changesView } = document.getElementById("awaited").dataset;
+  if (!jobs) document.getElementById("held-up").hidden = true;
   if (!jobs || isSending()) return;
   const unfinished = await (await fetch(url)).json();
+  const heldUp = document.getElementById("held-up");
+  heldUp.textContent = jobs.split(",").map((job) => unfinished[job]?.notice).find(Boolean) ?? "";
+  heldUp.hidden = !heldUp.textContent;
   for (const [job, { done, steps }] of Object.entries(unfinished)) {
     if (!steps) continue;
     for (const bar of document.querySelectorAll(`progress[data-job="${job}"]`)) {

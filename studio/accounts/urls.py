@@ -1,15 +1,29 @@
-from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.conf import settings
+from django.contrib.auth import views as auth
+from django.urls import path, reverse_lazy
 
 from studio.accounts import views
 from studio.accounts.models import anyone_can_sign_in
 
-_sign_in = LoginView.as_view(
-    template_name="accounts/sign_in.html", extra_context={"has_accounts": anyone_can_sign_in}
+_sign_in = auth.LoginView.as_view(
+    template_name="accounts/sign_in.html",
+    extra_context={"has_accounts": anyone_can_sign_in, "is_open": lambda: settings.SIGN_UP},
+)
+_change_password = views.ChangePassword.as_view(
+    template_name="accounts/new_password.html", success_url=reverse_lazy("account")
+)
+_reset = auth.PasswordResetConfirmView.as_view(
+    template_name="accounts/new_password.html", success_url=reverse_lazy("sign-in")
 )
 
 urlpatterns = [
     path("setup/<slug:secret>/", views.setup, name="setup"),
+    path("sign-up/", views.sign_up, name="sign-up"),
     path("sign-in/", _sign_in, name="sign-in"),
-    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
+    path("reset/", views.AskForReset.as_view(), name="ask-for-reset"),
+    path("reset/<uidb64>/<token>/", _reset, name="reset"),
+    path("account/", views.account, name="account"),
+    path("account/password/", _change_password, name="change-password"),
+    path("account/token/", views.token, name="token"),
 ]

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -5,6 +6,7 @@ from rest_framework import serializers
 
 from planner import Design, DesignError, parse_design
 from planner.summary import Summary
+from studio.jobs.keeping import notice, served_queues
 from studio.projects.models import Project, Version
 from studio.projects.versions import plannable
 
@@ -47,12 +49,21 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
         ["queued", "running", "done", "failed"], source="job.state", read_only=True
     )
     error = serializers.CharField(source="job.error", read_only=True)
+    notice = serializers.SerializerMethodField()
     summary = SummaryField(read_only=True, allow_null=True)
 
     class Meta:
         model = Version
         fields = [
             *("number", "message", "author", "created", "parent"),
-            *("design", "state", "error", "summary"),
+            *("design", "state", "error", "notice", "summary"),
         ]
         read_only_fields = ["number", "created"]
+
+    def get_notice(self, version: Version) -> str:
+        """Why its job is held up, if it is."""
+        return notice(version.job, self._served_queues)
+
+    @cached_property
+    def _served_queues(self) -> set[str]:
+        return served_queues()

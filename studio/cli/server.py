@@ -1,4 +1,6 @@
-"""`railwright serve`: the web server, with a Celery worker for each queue as its children."""
+"""`railwright serve`: the web server, with a Celery worker for each queue as its children
+unless they run elsewhere.
+"""
 
 import logging
 import signal
@@ -18,41 +20,44 @@ from kombu.exceptions import OperationalError
 
 from studio.accounts.models import SetupLink
 from studio.celery import app
+from studio.jobs.keeping import start_keeping
 from studio.jobs.models import Queue
 from studio.jobs.sending import requeue_unfinished
 
 logger = logging.getLogger(__name__)
 
-_HOST = "127.0.0.1"
 _THREADS = 8
 # Well above the limit on a design, so that a file just past that gets a message on its page.
 _MAX_REQUEST_BYTES = 16 * 1024 * 1024
 _RESTART_DELAY_S = 1
 
 
-def serve(port: int) -> int:
+def serve(host: str, port: int, has_workers: bool) -> int:
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(settings.DATA_FOLDER / "serve.lock", blocking=False))
-            listener = stack.enter_context(socket.create_server((_HOST, port)))
+            listener = stack.enter_context(socket.create_server((host, port)))
             _prepare_broker()
         except Timeout:
             return _refuse(f"Another server is using {settings.DATA_FOLDER}. Stop it first.")
         except OSError as error:
-            return _refuse(f"Port {port} cannot be used: {error.strerror}. Give another --port.")
+            return _refuse(f"Port {port} of {host} cannot be used: {error.strerror}.")
         except OperationalError as error:
             return _refuse(f"The queue cannot be reached. Check REDIS_URL.\n{error}")
 
-        for queue in Queue:
+        for queue in Queue if has_workers else ():
             requeue_unfinished(queue)
             stack.callback(_Worker(queue).stop)
+        start_keeping()
         application = get_wsgi_application()
-        _announce(f"http://{_HOST}:{listener.getsockname()[1]}")
+        local = "127.0.0.1" if host == "0.0.0.0" else host
+        _announce(settings.PUBLIC_URL or f"http://{local}:{listener.getsockname()[1]}")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         waitress.serve(
             application,
             sockets=[listener],
             threads=_THREADS,
+            url_scheme="https" if settings.IS_HTTPS else "http",
             max_request_body_size=_MAX_REQUEST_BYTES,
         )
     return 0

@@ -1,4 +1,4 @@
-"""Commands that need the database: `serve`, `token` and `manage`.
+"""Commands that run or look after an installation.
 
 Django is imported inside the functions, so that the other commands start without it.
 """
@@ -7,10 +7,15 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from planner.errors import refusal
 from studio import data_folder
 
 _SETTINGS = "studio.settings"
@@ -20,13 +25,33 @@ _HIGHEST_PORT = 65_535
 def add_commands(commands: Any) -> None:
     serve = commands.add_parser("serve", help="run the studio and its workers on this machine")
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    serve.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: loopback")
+    serve.add_argument("--no-workers", action="store_true", help="leave jobs to `worker` commands")
     serve.set_defaults(run=_with_database(_serve))
 
-    token = commands.add_parser("token", help="print a user's API token, creating both if need be")
-    token.add_argument("user", metavar="USER")
-    token.set_defaults(run=_with_database(_token))
+    worker = commands.add_parser("worker", help="run the jobs of one queue")
+    worker.add_argument("queue", choices=("quick", "slow"), help="plans, or simulations")
+    worker.set_defaults(run=_with_database(_worker, migrates=False))
 
-    for command in (serve, token):
+    ready = commands.add_parser("ready", help="ask a server on this machine whether it is ready")
+    ready.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    ready.set_defaults(run=_ready)
+
+    token = commands.add_parser("token", help="print a user's API token, creating both if need be")
+    token.set_defaults(run=_with_database(_token))
+    reset = commands.add_parser("reset-link", help="print a link that sets a user's password")
+    reset.set_defaults(run=_with_database(_reset_link))
+    for command in (token, reset):
+        command.add_argument("user", metavar="USER")
+
+    backup = commands.add_parser("backup", help="write the whole installation to a file")
+    backup.set_defaults(run=_with_database(_backup))
+    restore = commands.add_parser("restore", help="fill an empty installation from a backup")
+    restore.set_defaults(run=_with_database(_restore))
+    for command in (backup, restore):
+        command.add_argument("file", type=Path, metavar="FILE")
+
+    for command in (serve, worker, token, reset, backup, restore):
         meaning = f"default: ${data_folder.VARIABLE}, or ./{data_folder.DEFAULT}"
         command.add_argument("--data", metavar="DIR", help=f"the data folder ({meaning})")
     commands.add_parser("manage", help="run one of Django's management commands")
@@ -47,7 +72,7 @@ def _port(text: str) -> int:
 
 
 def _with_database(
-    command: Callable[[argparse.Namespace], int],
+    command: Callable[[argparse.Namespace], int], migrates: bool = True
 ) -> Callable[[argparse.Namespace], int]:
     def run(options: argparse.Namespace) -> int:
         import django
@@ -61,9 +86,13 @@ def _with_database(
             os.environ[data_folder.VARIABLE] = options.data
         try:
             django.setup()
-            with FileLock(data_folder.data_folder() / "migrate.lock"):
-                call_command("migrate", verbosity=0)
-        except (ImproperlyConfigured, OperationalError) as error:
+            if migrates:
+                with FileLock(data_folder.data_folder() / "migrate.lock"):
+                    call_command("migrate", verbosity=0)
+        except ImproperlyConfigured as error:
+            print(f"A setting is wrong. {error}", file=sys.stderr)
+            return 2
+        except OperationalError as error:
             print(f"The database cannot be opened. Check DATABASE_URL.\n{error}", file=sys.stderr)
             return 2
         return command(options)
@@ -74,7 +103,51 @@ def _with_database(
 def _serve(options: argparse.Namespace) -> int:
     from studio.cli.server import serve
 
-    return serve(options.port)
+    return serve(options.host, options.port, has_workers=not options.no_workers)
+
+
+def _worker(options: argparse.Namespace) -> int:
+    from studio.cli.worker import work
+
+    work(options.queue)
+    return 0
+
+
+def _ready(options: argparse.Namespace) -> int:
+    with closing(HTTPConnection("127.0.0.1", options.port, timeout=10)) as server:
+        try:
+            server.request("GET", "/readyz")
+            answer = server.getresponse()
+        except OSError as error:
+            print(f"The server does not answer: {error}")
+            return 1
+        print(answer.read().decode())
+    return 0 if answer.status == HTTPStatus.OK else 1
+
+
+def _backup(options: argparse.Namespace) -> int:
+    from studio.backup import back_up
+
+    back_up(options.file)
+    return 0
+
+
+def _restore(options: argparse.Namespace) -> int:
+    from studio.backup import restore
+
+    restore(options.file)
+    return 0
+
+
+def _reset_link(options: argparse.Namespace) -> int:
+    from django.contrib.auth.models import User
+
+    from studio.accounts.resetting import reset_link
+
+    if not (user := User.objects.filter(username=options.user).first()):
+        raise refusal("USER", f"There is no account '{options.user}'.")
+    print(reset_link(user))
+    return 0
 
 
 def _token(options: argparse.Namespace) -> int:

@@ -1,10 +1,27 @@
-"""A Celery worker for one queue, which lives only as long as the server that started it."""
+"""A Celery worker for one queue. Run as a module, it ends with the server that started it."""
 
 import os
 import sys
 import threading
 
+import django
+
 from studio.celery import app
+
+
+def work(queue: str) -> None:
+    from studio.jobs.keeping import start_keeping
+    from studio.jobs.models import Queue
+
+    start_keeping(Queue(queue))
+    if queue == Queue.SLOW:
+        # Here, so that the other worker does without Numba.
+        from planner.simulation.warming import warm_up
+
+        threading.Thread(target=warm_up, daemon=True).start()
+    # The solo pool does not fork, which Polars's threads would not survive.
+    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *options])
 
 
 def _exit_with_parent() -> None:
@@ -13,13 +30,6 @@ def _exit_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    queue = sys.argv[1]
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if queue == "slow":
-        # Here, so that the other worker does without Numba.
-        from planner.simulation.warming import warm_up
-
-        threading.Thread(target=warm_up, daemon=True).start()
-    # The solo pool does not fork, which Polars's threads would not survive.
-    options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.start(["--quiet", "worker", f"--queues={queue}", f"--hostname={queue}@%h", *options])
+    django.setup()
+    work(sys.argv[1])

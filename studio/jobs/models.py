@@ -1,6 +1,8 @@
 from django.conf import settings
-from django.db import models
+from django.db import InterfaceError, OperationalError, models
 from django.utils import timezone
+
+DATABASE_IS_AWAY = (InterfaceError, OperationalError)
 
 
 class Queue(models.TextChoices):
@@ -36,6 +38,10 @@ class Job(models.Model):
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
+    # When it was last sent to the queue, or while it runs, last heard of from its worker.
+    seen = models.DateTimeField(default=timezone.now)
+    # False once sending has failed.
+    is_sent = models.BooleanField(default=True)
     finished = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
@@ -45,8 +51,22 @@ class Job(models.Model):
     def is_unfinished(self) -> bool:
         return self.state in UNFINISHED
 
+    def this_attempt(self) -> "models.QuerySet[Job]":
+        """Empty once it is cancelled, or handed to another worker."""
+        return Job.objects.filter(pk=self.pk, state=State.RUNNING, attempts=self.attempts)
+
     def cancel(self) -> None:
         """With its parts. One that is running stops at its next report of progress."""
         # In this order, as a job that is being split may make its parts in between.
         for jobs in (Job.objects.filter(pk=self.pk), self.parts.all()):
             jobs.filter(state__in=UNFINISHED).update(state=State.CANCELLED, finished=timezone.now())
+
+
+class Heartbeat(models.Model):
+    """When some worker of a queue was last alive."""
+
+    queue = models.CharField(max_length=10, choices=Queue, primary_key=True)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue

@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from planner import DesignError
 from studio.celery import app
-from studio.jobs.models import Job, State
+from studio.jobs.models import DATABASE_IS_AWAY, Job, State
 from studio.jobs.sending import follow_parts, start_parts
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,17 @@ class Parts:
 
     task: str
     arguments: Sequence[dict[str, Any]]
+
+
+@dataclass
+class _Activity:
+    """What this process is doing, for the thread that renews its lease."""
+
+    job: Job | None = None
+    ended: datetime = field(default_factory=timezone.now)
+
+
+activity = _Activity()
 
 
 class _StoppedError(Exception):
@@ -45,40 +57,48 @@ def job_task(name: str) -> Callable[[Work], Work]:
 
 
 def report_progress(job: Job, steps_done: int, steps: int) -> None:
-    if not _this_attempt(job).update(steps_done=steps_done, steps=steps):
+    if not job.this_attempt().update(steps_done=steps_done, steps=steps):
         raise _StoppedError
-
-
-def _this_attempt(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
 
 
 def _run(job_id: int, work: Work) -> None:
     queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
-    if not queued.update(state=State.RUNNING, attempts=F("attempts") + 1):
+    if not queued.update(state=State.RUNNING, attempts=F("attempts") + 1, seen=timezone.now()):
         return
-    job = Job.objects.get(pk=job_id)
+    activity.job = job = Job.objects.get(pk=job_id)
     try:
-        outcome = {"state": State.DONE, "result": work(job, **job.arguments)}
+        _attempt(job, work)
     except _StoppedError:
         return
-    except DesignError as error:
-        outcome = {"state": State.FAILED, "error": str(error)}
-    except Exception:
-        logger.exception("Job %s failed", job)
-        outcome = {"state": State.FAILED, "error": "Railwright hit a fault, which its log records."}
-    if isinstance(parts := outcome.get("result"), Parts):
-        _split(job, parts)
-        return
-    _this_attempt(job).update(finished=timezone.now(), **outcome)
+    finally:
+        activity.job, activity.ended = None, timezone.now()
     if job.parent:
         follow_parts(job.parent)
         # If that was the last part. The parent's own message may be behind many others.
         app.tasks[job.parent.task](job.parent.pk)
 
 
+def _attempt(job: Job, work: Work) -> None:
+    try:
+        outcome = {"state": State.DONE, "result": work(job, **job.arguments)}
+    except DesignError as error:
+        outcome = {"state": State.FAILED, "error": str(error)}
+    except (_StoppedError, *DATABASE_IS_AWAY):
+        # Neither is the job's fault. With the database away, its lease runs out and it runs again.
+        raise
+    except Exception:
+        logger.exception("Job %s failed", job)
+        outcome = {"state": State.FAILED, "error": "Railwright hit a fault, which its log records."}
+    now = timezone.now()
+    if isinstance(parts := outcome.get("result"), Parts):
+        _split(job, parts)
+    elif job.this_attempt().update(finished=now, **outcome):
+        took_s = (now - job.seen).total_seconds()
+        logger.info("Job %s, %s: %s in %.2f s", job.pk, job.task, outcome["state"], took_s)
+
+
 @transaction.atomic
 def _split(job: Job, parts: Parts) -> None:
     # The last step is to put the parts together.
-    if _this_attempt(job).update(state=State.WAITING, steps=len(parts.arguments) + 1):
+    if job.this_attempt().update(state=State.WAITING, steps=len(parts.arguments) + 1):
         start_parts(job, parts.task, parts.arguments)

@@ -1,22 +1,44 @@
 """Handing jobs to the workers."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
+from planner import DesignError
+from planner.errors import Problem
 from studio.celery import app
-from studio.jobs.models import Job, Queue, State
+from studio.jobs.models import UNFINISHED, Job, Queue, State
+
+logger = logging.getLogger(__name__)
 
 # A job that brings its worker down must not do so for ever.
 MAX_ATTEMPTS = 3
+MAX_UNFINISHED_JOBS = 32
+
+
+class TooManyJobsError(DesignError):
+    def __init__(self) -> None:
+        message = f"You have {MAX_UNFINISHED_JOBS} jobs waiting. Try again when some have ended."
+        super().__init__([Problem("", message)])
+
+
+def check_room_for_a_job(owner: User) -> None:
+    if (
+        Job.objects.filter(owner=owner, parent=None, state__in=UNFINISHED).count()
+        >= MAX_UNFINISHED_JOBS
+    ):
+        raise TooManyJobsError
 
 
 def start_job(task: str, queue: Queue, owner: User, **arguments: Any) -> Job:
     job = Job.objects.create(task=task, queue=queue, owner=owner, arguments=arguments)
-    _send_on_commit(job)
+    _send_on_commit([job])
     return job
 
 
@@ -25,8 +47,7 @@ def start_parts(job: Job, task: str, arguments: Sequence[dict[str, Any]]) -> Non
         Job(task=task, queue=job.queue, owner_id=job.owner_id, parent=job, arguments=each)
         for each in arguments
     ]
-    for part in Job.objects.bulk_create(parts):
-        _send_on_commit(part)
+    _send_on_commit(Job.objects.bulk_create(parts))
 
 
 def follow_parts(job: Job) -> None:
@@ -39,33 +60,54 @@ def follow_parts(job: Job) -> None:
     done = job.parts.filter(state=State.DONE).count()
     waiting.filter(steps_done__lt=done).update(steps_done=done)
     if done == job.parts.count() and waiting.update(state=State.QUEUED, attempts=0):
-        _send_on_commit(job)
+        _send_on_commit([job])
 
 
 def retry_job(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=State.FAILED)
     if failed.update(state=State.QUEUED, attempts=0, error="", finished=None):
-        _send_on_commit(job)
+        _send_on_commit([job])
 
 
-def requeue_unfinished(queue: Queue) -> None:
-    """Send again every job that a dead worker or a lost broker left behind."""
-    running = Job.objects.filter(queue=queue, state=State.RUNNING)
-    running.filter(attempts__gte=MAX_ATTEMPTS).update(
-        state=State.FAILED,
-        error=f"The worker stopped during this job {MAX_ATTEMPTS} times. It may lack memory.",
-        finished=timezone.now(),
-    )
-    running.update(state=State.QUEUED, steps_done=0)
-    for job in Job.objects.filter(queue=queue, state=State.QUEUED).order_by("pk"):
-        _send_on_commit(job)
-    for job in Job.objects.filter(queue=queue, state=State.WAITING):
+def take_back(jobs: QuerySet[Job]) -> None:
+    """Those among them that are running have lost their worker."""
+    running = jobs.filter(state=State.RUNNING)
+    for job in running.defer("arguments", "result"):
+        attempt = running.filter(pk=job.pk, attempts=job.attempts)
+        if job.attempts >= MAX_ATTEMPTS:
+            error = f"The worker stopped during this job {MAX_ATTEMPTS} times. It may lack memory."
+            attempt.update(state=State.FAILED, error=error, finished=timezone.now())
+        elif attempt.update(state=State.QUEUED, steps_done=0):
+            logger.warning("Job %s lost its worker, and is queued again.", job.pk)
+            _send_on_commit([job])
+    # A worker may also have died between a last part and the whole.
+    for job in jobs.filter(state=State.WAITING).defer("arguments"):
         follow_parts(job)
 
 
-def _send_on_commit(job: Job) -> None:
-    def send() -> None:
-        app.send_task(job.task, [job.pk], queue=str(job.queue))
+def send_again(jobs: QuerySet[Job]) -> None:
+    """Those among them that are queued. A message that arrives twice does no harm."""
+    _send_on_commit(list(jobs.filter(state=State.QUEUED).only("task", "queue").order_by("pk")))
 
-    # With the broker down the failure is logged, and the row waits for the next start.
-    transaction.on_commit(send, robust=True)
+
+def requeue_unfinished(queue: Queue) -> None:
+    """For one who knows that the queue's worker has gone, and need not wait for its lease."""
+    send_again(Job.objects.filter(queue=queue))
+    take_back(Job.objects.filter(queue=queue))
+
+
+def _send_on_commit(jobs: Sequence[Job]) -> None:
+    def send() -> None:
+        is_sent = True
+        try:
+            for job in jobs:
+                app.send_task(job.task, [job.pk], queue=str(job.queue))
+        except OperationalError as error:
+            logger.warning("The queue cannot be reached, so its jobs wait: %s", error)
+            is_sent = False
+        queued = Job.objects.filter(pk__in=[job.pk for job in jobs], state=State.QUEUED)
+        queued.update(is_sent=is_sent, seen=timezone.now())
+
+    if jobs:
+        # What is committed stays so whatever happens here, and an idle worker will find the rows.
+        transaction.on_commit(send, robust=True)

@@ -11,7 +11,7 @@ from planner import Design, Plan
 from planner.design.workloads import Workload
 from planner.simulation.results import MODEL_VERSION, Report
 from studio.jobs.models import Job, Queue
-from studio.jobs.sending import start_job
+from studio.jobs.sending import check_room_for_a_job, start_job
 from studio.projects.models import Project, Simulation
 from studio.projects.tasks import SIMULATE
 
@@ -64,6 +64,7 @@ class Experiment:
         """Unless it is under way already."""
         if self.job and self.job.is_unfinished:
             return
+        check_room_for_a_job(user)
         job = start_job(
             SIMULATE,
             Queue.SLOW,

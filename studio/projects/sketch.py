@@ -13,9 +13,10 @@ from typing import Any
 
 from planner import Design, DesignError, parse_design
 from planner.catalog.catalog import Catalog, load_catalog
-from planner.design.model import FORMAT, PriceList, Site
+from planner.design.model import PriceList, Site
 from planner.design.own_parts import with_parts
 from planner.design.remedies import unused_name
+from planner.design.upgrades import FORMAT
 from planner.design.workloads import POOL_KEYS
 from studio.projects.versions import plannable
 

@@ -7,7 +7,7 @@ from planner import Design
 from planner.catalog.catalog import load_catalog
 from planner.pipeline import check_design
 from studio.jobs.models import Queue
-from studio.jobs.sending import start_job
+from studio.jobs.sending import check_room_for_a_job, start_job
 from studio.projects.models import CatalogSnapshot, Project, Version
 from studio.projects.tasks import PLAN_VERSION
 
@@ -52,6 +52,7 @@ def save_version(
 def _add_version(
     project: Project, number: int, author: User, design: Design, message: str
 ) -> Version:
+    check_room_for_a_job(author)
     catalog = load_catalog()
     snapshot, _ = CatalogSnapshot.objects.get_or_create(
         digest=catalog.digest, defaults={"content": catalog.model_dump_json()}

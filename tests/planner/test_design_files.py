@@ -3,6 +3,7 @@ import json
 import pytest
 
 from planner import DesignError, limits, parse_design, read_design
+from planner.design import upgrades
 from planner.design.files import dump_design, load_design
 from planner.design.starters import starters
 from tests.designs import all_reduce, backend_design, design, network, plan_of, pool
@@ -99,7 +100,7 @@ def test_a_dumped_design_reads_back(starter):
         (design([pool(name="a\nb")], []), "pools[0].name: Must be one line of text"),
         (design(pools=[], networks=[]), "pools: Needs at least one entry."),
         (design(workloads=[all_reduce(pool="x")]), "workloads[0].pool: There is no pool 'x'."),
-        (design(format=2, halls=[]), "format: This release of Railwright reads format 1 only."),
+        (design(format=2, halls=[]), "format: This release of Railwright reads up to format 1."),
         ([], "A design is a set of keys"),
     ],
 )
@@ -143,3 +144,14 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(
 def test_a_broken_file_is_refused_with_its_cause(content, file_name, message):
     with pytest.raises(DesignError, match=message):
         load_design(content.encode("latin-1"), file_name)
+
+
+def test_an_older_format_goes_through_its_upgrades(monkeypatch):
+    def rename_title(document):
+        return {"name": document.pop("title"), **document}
+
+    monkeypatch.setitem(upgrades.UPGRADES, 0, rename_title)
+    older = design(format=0, title="Hall 1")
+    del older["name"]
+    assert parse_design(older) == parse_design(design(name="Hall 1"))
+    assert "title" in older

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver
 from studio.accounts.tokens import api_token
 from studio.projects.models import Draft
 
-PUBLIC = ("healthz", "api/schema/", "setup/", "sign-in/")
+PUBLIC = ("healthz", "api/schema/", "setup/", "sign-in/", "sign-up/", "reset/", "readyz")
 
 
 def routes(patterns, prefix=""):

@@ -1,7 +1,14 @@
+import re
+from datetime import timedelta
+
+from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.test import Client
+from django.utils import timezone
 
 from studio.accounts.models import SetupLink
+from studio.accounts.resetting import reset_link
 from studio.accounts.tokens import api_token
 
 ACCOUNT = {"username": "architect", "password1": "eight rails", "password2": "eight rails"}
@@ -45,3 +52,69 @@ def test_the_secret_key_is_this_installations_own_and_private():
     path = settings.DATA_FOLDER / "secret-key"
     assert path.read_text() == settings.SECRET_KEY
     assert path.stat().st_mode & 0o077 == 0
+
+
+def sign_in(client, password, username="owner"):
+    return client.post("/sign-in/", {"username": username, "password": password}).status_code
+
+
+def test_five_wrong_passwords_lock_that_name_for_a_while_and_no_other(client, owner, outsider):
+    assert [sign_in(client, "guess") for _ in range(5)] == [200] * 4 + [429]
+    assert sign_in(client, "owner's password") == 429
+    assert sign_in(Client(), "outsider's password", "outsider") == 302
+    AccessAttempt.objects.update(attempt_time=timezone.now() - timedelta(minutes=16))
+    assert sign_in(client, "owner's password") == 302
+
+
+def test_sign_up_is_closed_unless_it_is_enabled(client, settings):
+    assert client.post("/sign-up/", ACCOUNT).status_code == 404
+    assert "/sign-up/" not in client.get("/sign-in/").text
+    settings.SIGN_UP = True
+    assert "/sign-up/" in client.get("/sign-in/").text
+    assert client.post("/sign-up/", ACCOUNT, follow=True).context["user"].username == "architect"
+
+
+NEW_PASSWORD = {"new_password1": "eight rails", "new_password2": "eight rails"}
+
+
+def test_changing_a_password_needs_the_old_one_and_ends_other_sessions(browser, owner):
+    elsewhere = Client()
+    elsewhere.force_login(owner)
+    browser.post("/account/password/", NEW_PASSWORD | {"old_password": "guess"})
+    assert elsewhere.get("/").status_code == 200
+    browser.post("/account/password/", NEW_PASSWORD | {"old_password": "owner's password"})
+    assert (browser.get("/").status_code, elsewhere.get("/").status_code) == (200, 302)
+    assert sign_in(Client(), "eight rails") == 302
+
+
+def test_a_reset_link_sets_the_password_once(client, owner):
+    link = reset_link(owner)
+    client.post(client.get(link).url, NEW_PASSWORD)
+    assert "no longer works" in Client().get(link).text
+    assert sign_in(client, "eight rails") == 302
+
+
+def test_a_reset_is_emailed_to_a_known_address_and_not_again_at_once(
+    browser, client, settings, mailoutbox
+):
+    assert "sends no email" in client.get("/reset/").text
+    settings.CAN_SEND_EMAIL = True
+    browser.post("/account/", {"email": "owner@example.com"})
+    for address in ("nobody@example.com", "owner@example.com", "OWNER@example.com"):
+        assert (
+            "a link is on its way" in client.post("/reset/", {"email": address}, follow=True).text
+        )
+    [email] = mailoutbox
+    link = re.search(r"/reset/\S+", email.body)[0]
+    assert "Choose a new password" in client.get(link, follow=True).text
+
+
+def test_a_token_is_replaced_and_revoked(browser, client):
+    def works(token):
+        headers = {"Authorization": f"Token {token}"}
+        return client.get("/api/v1/projects/", headers=headers).status_code == 200
+
+    old, new = (browser.post("/account/token/", {"make": ""}).context["new_token"] for _ in "12")
+    assert (works(old), works(new), new in browser.get("/account/").text) == (False, True, False)
+    browser.post("/account/token/")
+    assert not works(new)

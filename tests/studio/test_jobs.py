@@ -1,8 +1,12 @@
+from django.utils import timezone
+
 from studio.celery import app
+from studio.jobs.keeping import keep_once
 from studio.jobs.models import Job, Queue, State
-from studio.jobs.sending import MAX_ATTEMPTS, requeue_unfinished
+from studio.jobs.sending import MAX_ATTEMPTS, MAX_UNFINISHED_JOBS, requeue_unfinished
 from studio.projects import tasks
-from tests.studio.pages import version_url
+from studio.projects.models import Project
+from tests.studio.pages import act, edit, messages, version_url
 
 
 def test_a_message_delivered_twice_runs_once(project, work):
@@ -28,3 +32,42 @@ def test_an_interrupted_job_is_queued_again_but_not_for_ever(project):
         Job.objects.update(state=State.RUNNING, attempts=attempts)
         requeue_unfinished(Queue.QUICK)
         assert Job.objects.get().state == state
+
+
+def test_a_job_is_taken_back_only_once_its_lease_has_run_out(project, settings):
+    for share, state in ((0.9, State.RUNNING), (1.1, State.QUEUED)):
+        seen = timezone.now() - share * settings.JOB_LEASE
+        Job.objects.update(state=State.RUNNING, attempts=1, seen=seen)
+        keep_once(None)
+        assert Job.objects.get().state == state
+
+
+def test_the_page_is_told_when_no_worker_serves_a_queue(browser, project, settings):
+    def notice():
+        [job] = browser.get(f"/projects/{project.pk}/progress/").json().values()
+        return job["notice"]
+
+    assert notice() == ""
+    Job.objects.update(created=timezone.now() - 2 * settings.JOB_LEASE)
+    keep_once(Queue.SLOW)
+    assert notice().startswith("No worker serves the quick queue.")
+    keep_once(Queue.QUICK)
+    assert notice() == ""
+
+
+def test_a_user_with_too_many_jobs_is_refused_and_loses_nothing(
+    browser, api, project, document, owner
+):
+    Job.objects.bulk_create(Job(owner=owner) for _ in range(MAX_UNFINISHED_JOBS - 1))
+    assert (
+        api.post(
+            "/api/v1/projects/", {"name": "More", "design": document}, format="json"
+        ).status_code
+        == 429
+    )
+    edit(browser, project, "pool=gpu", count="8")
+    for action in ("save/", "run/?workload=sync"):
+        assert "32 jobs waiting" in messages(act(browser, project, action, message="Smaller"))
+    assert "32 jobs waiting" in messages(browser.post("/new/starter/gb200/", follow=True))
+    assert (Project.objects.count(), Job.objects.count()) == (1, MAX_UNFINISHED_JOBS)
+    assert project.drafts.get().sketch["pools"][0]["count"] == "8"

@@ -63,7 +63,7 @@ def test_seeds_and_modes_are_tasks_of_their_own_and_make_the_report_of_one_proce
     for part in parts[:10]:
         step(step(part))
     progress = browser.get(f"/projects/{project.pk}/progress/").json()
-    assert progress[str(job.pk)] == {"done": 10, "steps": 26}
+    assert progress[str(job.pk)] == {"done": 10, "steps": 26, "notice": ""}
     assert "<progress" in page_of(browser, project).text
 
     for part in parts[10:]:

@@ -7,20 +7,22 @@ import signal
 import subprocess
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
+from tests.designs import backend_design
 from tests.services import wait_for
 
 _NO_PROXY = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class Server:
-    def __init__(self, command, folder, environment):
+    def __init__(self, command, folder, environment, words):
         self._command, self._folder, self._environment = command, folder, environment
         self.log = folder / "log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [command, "serve", "--port", "0", "--data", "data"],
+                [command, *words, "--data", "data"],
                 cwd=folder,
                 env=environment,
                 stdout=log,
@@ -35,11 +37,13 @@ class Server:
     def address(self):
         return self.printed(r"is at (\S+)/ ")
 
+    def run(self, *words):
+        """Another command, on the same installation."""
+        words = [self._command, *words, "--data", "data"]
+        return subprocess.check_output(words, cwd=self._folder, env=self._environment, text=True)
+
     def token(self, user):
-        words = [self._command, "token", user, "--data", "data"]
-        return subprocess.check_output(
-            words, cwd=self._folder, env=self._environment, text=True
-        ).strip()
+        return self.run("token", user).strip()
 
     def call(self, path, token=None, body=None):
         """The status and the body."""
@@ -69,6 +73,20 @@ class Server:
 
         return wait_for(in_that_state, f"{path} to be {state}")
 
+    def save_at_once(self, clients):
+        """The statuses of so many saves from one parent."""
+        token = self.token("owner")
+        versions = self.create_project(token, backend_design(4))
+        edits = [{"design": backend_design(n + 1), "parent": 1} for n in range(clients)]
+        with ThreadPoolExecutor(clients) as pool:
+            return sorted(pool.map(lambda edit: self.call(versions, token, edit)[0], edits))
+
+    def kill(self):
+        """With its workers, and without warning."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
     def workers(self):
         listed = subprocess.run(
             ["pgrep", "-g", str(self.process.pid), "-f", "studio.cli.worker"], capture_output=True
@@ -77,14 +95,18 @@ class Server:
 
 
 @contextmanager
-def serving(command, folder, **environment):
-    """The server and its workers are killed without warning at the end."""
+def running(command, folder, words, **environment):
+    folder.mkdir(exist_ok=True)
     inherited = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
-    server = Server(command, folder, inherited | environment)
+    process = Server(command, folder, inherited | environment, words)
     try:
+        yield process
+    finally:
+        process.kill()
+
+
+@contextmanager
+def serving(command, folder, words=("serve", "--port", "0"), **environment):
+    with running(command, folder, words, **environment) as server:
         assert server.call("/healthz")[0] == 200
         yield server
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(server.process.pid, signal.SIGKILL)
-        server.process.wait()

@@ -2,7 +2,6 @@ import os
 import re
 import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -19,8 +18,8 @@ def environment(request, tmp_path):
     if request.param == "sqlite":
         yield {}
         return
-    with services.postgres() as database_url, services.redis(tmp_path) as redis_url:
-        yield {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    with services.postgres() as database, services.redis(tmp_path) as broker:
+        yield {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
 
 
 def test_pages_assets_and_a_planned_version_are_served(command, tmp_path):
@@ -51,13 +50,9 @@ def test_a_job_that_was_running_when_the_server_was_killed_runs_again(
     assert bool(list(tmp_path.glob("data/*.sqlite3"))) == (not environment)
 
 
-def test_of_many_saves_from_one_parent_exactly_one_wins(command, tmp_path, environment):
-    with serving(command, tmp_path, **environment) as server, ThreadPoolExecutor(8) as pool:
-        token = server.token("owner")
-        versions = server.create_project(token, backend_design(4))
-        edits = [{"design": backend_design(count), "parent": 1} for count in range(1, 9)]
-        statuses = pool.map(lambda edit: server.call(versions, token, edit)[0], edits)
-        assert sorted(statuses) == [201] + [409] * 7
+def test_of_many_saves_from_one_parent_exactly_one_wins(command, tmp_path):
+    with serving(command, tmp_path) as server:
+        assert server.save_at_once(8) == [201] + [409] * 7
 
 
 def test_a_dead_worker_is_replaced_and_none_outlives_the_server(command, tmp_path):

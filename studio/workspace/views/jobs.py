@@ -2,13 +2,15 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from studio.jobs.keeping import notice, served_queues
 from studio.jobs.models import UNFINISHED, Job
-from studio.jobs.sending import retry_job
+from studio.jobs.sending import TooManyJobsError, retry_job
 from studio.projects.access import get_project, signed_in
 from studio.projects.simulations import Experiment
 from studio.workspace import selection as selections
@@ -30,9 +32,12 @@ def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 @require_POST
 def run(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
     workspace = open_workspace(request, project_id, number)
-    for experiment in _experiments(request, workspace):
-        if not ("all" in request.POST and experiment.report):
-            experiment.start(signed_in(request))
+    try:
+        for experiment in _experiments(request, workspace):
+            if not ("all" in request.POST and experiment.report):
+                experiment.start(signed_in(request))
+    except TooManyJobsError as error:
+        messages.error(request, str(error))
     return _back(request, workspace)
 
 
@@ -62,5 +67,11 @@ def progress(request: HttpRequest, project_id: UUID) -> JsonResponse:
         | Q(pk__in=project.versions.values("job"))
         | Q(pk__in=project.simulations.values("job"))
     )
-    jobs = Job.objects.filter(own, state__in=UNFINISHED).values_list("pk", "steps_done", "steps")
-    return JsonResponse({pk: {"done": done, "steps": steps} for pk, done, steps in jobs})
+    jobs = Job.objects.filter(own, state__in=UNFINISHED).defer("arguments", "result")
+    served = served_queues()
+    return JsonResponse(
+        {
+            job.pk: {"done": job.steps_done, "steps": job.steps, "notice": notice(job, served)}
+            for job in jobs
+        }
+    )

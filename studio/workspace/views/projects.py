@@ -13,6 +13,7 @@ from planner.brief import Brief, design_from_brief, gpu_platforms
 from planner.catalog.catalog import load_catalog
 from planner.design.starters import starters
 from planner.design.validation import validate
+from studio.jobs.sending import TooManyJobsError
 from studio.projects.access import get_project, signed_in
 from studio.projects.models import Project
 from studio.projects.versions import create_project
@@ -87,7 +88,11 @@ def from_nothing(request: HttpRequest) -> HttpResponse:
 
 
 def _start(request: HttpRequest, design: Design) -> HttpResponse:
-    project = create_project(signed_in(request), design.name, design)
+    try:
+        project = create_project(signed_in(request), design.name, design)
+    except TooManyJobsError as error:
+        messages.error(request, str(error))
+        return redirect("new-project")
     return redirect("draft", project.pk)
 
 
