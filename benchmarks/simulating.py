@@ -79,7 +79,7 @@ def _on_a_plan_s(servers: int, kind: str, balancing: Balancing) -> float:
             "site": {"rack_power_kw": 62},
             "pools": [pool],
             "networks": [network],
-            "workloads": [workload | {"placement": "scattered"}],
+            "workloads": [workload | {"placement": "scattered", "relay": "never"}],
         }
     )
     plan = build_plan(design)

@@ -92,6 +92,8 @@ class Gpu(Part):
     bf16_dense_tflops: Positive
     # Per direction. Vendors quote the sum of both.
     scale_up_gb_s: Positive | None = None
+    # Where that is the sum of a link to each other GPU, and there is no switch.
+    scale_up_mesh_links: Several | None = None
 
 
 class NodePorts(Frozen):

@@ -39,6 +39,11 @@ QueuePairs = Annotated[int, Field(ge=1, le=64), Numeric]
 Kilobytes = Annotated[float, Field(ge=1, le=10**6), Numeric]
 
 GPU_FABRIC_ROLES = ("backend", "inference")
+# A network's keys that change how it moves packets, and none of its wiring.
+TRANSPORT_KEYS = {
+    *("balancing", "queue_pairs", "congestion_control", "flow_control"),
+    *("ecn_max_kb", "pfc_xoff_kb", "pfc_headroom_kb"),
+}
 # For each tier of links, the network's key that fixes its parts.
 FIXED_PARTS = {
     "access": "node_parts",

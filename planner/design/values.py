@@ -4,12 +4,21 @@ import re
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+)
 
 from planner import limits
 
 _RATIO = re.compile(r"(\d+(?:\.\d+)?)\s*:\s*(\d+(?:\.\d+)?)")
 _EXPONENT_FORM = re.compile(r"\d+(\.\d+)?[eE]\+?\d{1,2}")
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3}){2,}")
+_WITH_A_UNIT = re.compile(r"\d{1,15}(\.\d{1,15})? ?[kKMGTP]i?B")
 _PLACE = re.compile(r"([A-Z]{1,4}) ?0*([1-9][0-9]{0,2})")
 
 
@@ -47,6 +56,18 @@ def _number(value: object) -> object:
     return value
 
 
+def _bytes(value: object) -> object:
+    """
+    >>> _bytes("8 GB"), _bytes("1.5MiB"), _bytes("1,000,000")
+    (8000000000, 1572864, '1000000')
+    """
+    if isinstance(value, str) and _THOUSANDS.fullmatch(value):
+        return value.replace(",", "")
+    if isinstance(value, str) and _WITH_A_UNIT.fullmatch(value):
+        return int(TypeAdapter(ByteSize).validate_python(value))
+    return _number(value)
+
+
 def _down_over_up(value: object) -> object:
     written = _RATIO.fullmatch(value.strip()) if isinstance(value, str) else None
     if not written:
@@ -76,7 +97,7 @@ PlaceName = Annotated[str, AfterValidator(_place_name)]
 Count = Annotated[int, Field(ge=1, le=65_536), Numeric]
 _Pixels = Annotated[int, Field(ge=-limits.MAX_CANVAS_PX, le=limits.MAX_CANVAS_PX), Numeric]
 Position = Annotated[tuple[_Pixels, ...], AfterValidator(_two)]
-Bytes = Annotated[int, Field(ge=1, le=10**15), Numeric]
+Bytes = Annotated[int, Field(ge=1, le=10**15), BeforeValidator(_bytes)]
 Gbps = Annotated[int, Field(ge=1, le=12_800), Numeric]
 RackKw = Annotated[float, Field(ge=1, le=1000), Numeric]
 Ratio = Annotated[float, Field(ge=0.25, le=64), BeforeValidator(_down_over_up)]

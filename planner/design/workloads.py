@@ -3,9 +3,11 @@
 import re
 from typing import Annotated, Any, Literal, get_args
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field
 
 from planner import limits
+from planner.arrays import Ints
 from planner.design.values import AnyCase, Bytes, Count, Name, Numeric
 from planner.frozen import Frozen
 
@@ -23,7 +25,7 @@ Kind = Literal[
 ]
 Placement = Literal["packed", "scattered"]
 Algorithm = Literal["ring", "tree", "in-network"]
-Relay = Literal["where-needed", "always", "never"]
+Relay = Literal["auto", "always", "never"]
 ModelName = Literal["70b", "405b", "moe", "own"]
 Sharding = Literal["optimizer", "full", "none"]
 Recompute = Literal["if-needed", "always", "never"]
@@ -36,19 +38,21 @@ _Rate = Annotated[float, Field(ge=0.001, le=10**8), Numeric]
 _Gpu = Annotated[int, Field(ge=0, lt=limits.MAX_GPUS), Numeric]
 
 
-def _words(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+def _listed(value: object) -> object:
+    return [each for each in value.split(",") if each.strip()] if isinstance(value, str) else value
 
 
 def _rows(value: object) -> object:
-    """Cells pasted from a sheet come with tabs, commas or semicolons between them.
+    """Cells pasted from a sheet, under a header or none. Whatever follows the second is the size.
 
-    >>> _rows("0 9 1e9\\n\\n1;17;500")
-    [['0', '9', '1e9'], ['1', '17', '500']]
+    >>> _rows("From;To;Bytes\\n0 9 1 GB\\n\\n1;17;500;")
+    [['0', '9', '1 GB'], ['1', '17', '500']]
     """
     if not isinstance(value, str):
         return value
-    return [cells for line in value.splitlines() if (cells := re.findall(r"[^\s,;]+", line))]
+    lines = [kept for line in value.splitlines() if (kept := line.strip(" \t,;"))]
+    has_header = bool(lines) and not any(character.isdigit() for character in lines[0])
+    return [re.split(r"[\s,;]+", line, maxsplit=2) for line in lines[has_header:]]
 
 
 class _Workload(Frozen):
@@ -56,7 +60,7 @@ class _Workload(Frozen):
     pool: Name
     what_if: Annotated[Fault, AnyCase] | None = None
     what_if_at: Annotated[
-        tuple[Name, ...], Field(max_length=limits.MAX_FAULTS), BeforeValidator(_words)
+        tuple[Name, ...], Field(max_length=limits.MAX_FAULTS), BeforeValidator(_listed)
     ] = ()
     slow_to_percent: _Percent = 50
 
@@ -66,7 +70,13 @@ class Job(_Workload):
 
     servers: Annotated[int, Field(ge=1, le=limits.MAX_NODES), Numeric] | None = None
     placement: Annotated[Placement, AnyCase] = "packed"
-    relay: Annotated[Relay, AnyCase] = "where-needed"
+    relay: Annotated[Relay, AnyCase] = "auto"
+
+    def server_order(self, servers: int) -> Ints:
+        """Scattered is the same in every run, so that two designs can be compared."""
+        if self.placement == "scattered":
+            return np.random.default_rng(0).permutation(servers)
+        return np.arange(servers)
 
 
 class Exchange(Job):

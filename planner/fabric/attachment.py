@@ -80,7 +80,7 @@ def _ports_for(pool: Pool, platform: Platform, network: Network, protocol: Proto
     if use is None:
         raise refusal(
             "pools",
-            f"{platform.name} has no ports for a {network.role} network, "
+            f"{platform.name} has no ports for {network.role} networks, "
             f"so pool '{pool.name}' cannot be on it.",
         )
     for ports in platform.ports:

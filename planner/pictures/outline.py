@@ -30,6 +30,8 @@ class Bundle:
     links: int
     # The load of its busiest link, where 1 is full.
     load: float | None
+    # Those that are lost or slowed.
+    faulty: int
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,17 @@ class Outline:
         return sum(box.count for box in self.boxes if box.level == level)
 
 
-def outline(wiring: Wiring, span: Span | None = None, loads: Floats | None = None) -> Outline:
-    """All of the wiring, or what `span` reaches. `loads` has an entry for each link of the plan."""
+def outline(
+    wiring: Wiring,
+    span: Span | None = None,
+    loads: Floats | None = None,
+    faulty: Sequence[int] = (),
+) -> Outline:
+    """All of the wiring, or what `span` reaches. `loads` and `faulty` go by rows of the plan."""
     links = wiring.links_through(span) if span else wiring.links
     for most_singles in _MOST_SINGLES:
         boxes = gather(wiring, links, most_singles)
-        bundles = _bundles(wiring.plan, links, boxes, loads)
+        bundles = _bundles(wiring.plan, links, boxes, loads, faulty)
         if bundles.height <= MAX_BUNDLES:
             break
     return Outline(boxes, [Bundle(**row) for row in bundles.iter_rows(named=True)])
@@ -67,12 +74,16 @@ def cluster_outline(plan: Plan) -> Outline:
     is_from_a_node = (plan.devices["role"] == "node").gather(plan.links["a_device"])
     between_switches = ~plan.links["tier"].is_in(["access", "external", "peer"])
     links = plan.links.with_row_index("link").filter(is_from_a_node | between_switches)
-    bundles = _bundles(plan, links, boxes, None)
+    bundles = _bundles(plan, links, boxes, None, ())
     return Outline(boxes, [Bundle(**row) for row in bundles.iter_rows(named=True)])
 
 
 def _bundles(
-    plan: Plan, links: pl.DataFrame, boxes: Sequence[Box], loads: Floats | None
+    plan: Plan,
+    links: pl.DataFrame,
+    boxes: Sequence[Box],
+    loads: Floats | None,
+    faulty: Sequence[int],
 ) -> pl.DataFrame:
     place = np.zeros(plan.devices.height, dtype=np.int64)
     for index, box in enumerate(boxes):
@@ -84,6 +95,11 @@ def _bundles(
         lower=place[links["a_device"].to_numpy()],
         upper=place[links["z_device"].to_numpy()],
         load=pl.lit(None, pl.Float64) if loads is None else loads[links["link"].to_numpy()],
+        faulty=pl.col("link").is_in(faulty),
     )
     keys = ("lower", "upper", "network", "gbps", "medium")
-    return ends.group_by(keys).agg(links=pl.len(), load=pl.max("load")).sort(keys)
+    return (
+        ends.group_by(keys)
+        .agg(links=pl.len(), load=pl.max("load"), faulty=pl.sum("faulty"))
+        .sort(keys)
+    )

@@ -7,13 +7,18 @@ from planner.checks.remedies import if_workable, one_to_one
 from planner.design.remedies import on_network, on_workload
 from planner.design.workloads import Job, Workload
 from planner.simulation.fabric import Fabric, UnreachableError
+from planner.simulation.fitted import SPRAY_EFFICIENCY
 from planner.simulation.results import Queues, Report, Run, Traffic
-from planner.summary.findings import Finding, finding
+from planner.summary.findings import Finding, Severity, finding
 from planner.wording import counted, ratio
 
 # A cause is named once it makes the time this many times as long.
 _NOTABLE = 1.1
+# A step is mostly compute, and a hundredth of a long run is hours of every GPU.
+_NOTABLE_IN_TRAINING = 1.01
 _AS_WELL = 1.02
+# Notes that leave nothing to be said about the best possible time.
+_EXPLANATIONS = ("scale-up-bound", "storage-bound")
 _FIXES: dict[Balancing, str] = {
     "ecmp": "ECMP",
     "flowlet": "flowlet balancing",
@@ -29,18 +34,24 @@ def unreachable(error: UnreachableError, workload: Workload, fabric: Fabric) -> 
         f"Unreachable: {error.pairs:,} of {counted(error.of_pairs, 'pair')} have no path, such as "
         f"{'; '.join(error.examples)}."
     )
-    if fabric.facts.topology != "rail-only" or not fabric.router.is_up.all():
-        fix = "A NIC with one link has no other way. Give each a second plane, or keep spare nodes."
-        return finding("error", "unreachable", cause, fix)
-    remedy = on_network("Use rail-optimized", fabric.settings, topology="rail-optimized")
-    fix = "No switch joins one rail to another. Use rail-optimized, or relay inside the servers."
-    if isinstance(workload, Job) and workload.relay == "never":
-        remedy = on_workload("Relay inside the servers", workload, relay="where-needed")
+    settings, remedy = fabric.settings, None
+    if error.has_lost_a_nic:
+        fix = "Some have no link left. Give each NIC a second plane or leaf, or keep spare nodes."
+    elif not fabric.router.is_up.all():
+        fix = "Their leaves are parted. Build more spines, or give each leaf more uplinks."
+        if fabric.facts.spines == fabric.facts.planes:
+            remedy = if_workable(on_network("Use two spines", settings, min_spines=2), fabric.plan)
+    elif isinstance(workload, Job) and workload.relay == "never":
+        fix = "No switch joins one rail to another. Relay inside the servers."
+        remedy = on_workload("Relay inside the servers", workload, relay="auto")
+    else:
+        fix = "No switch joins one rail to another. Use rail-optimized."
+        remedy = on_network("Use rail-optimized", settings, topology="rail-optimized")
     return finding("error", "unreachable", cause, fix, remedy)
 
 
 def network_findings(report: Report, workload: Workload, fabric: Fabric) -> Iterator[Finding]:
-    """The costliest causes come first."""
+    """The costliest causes come first. `report` has those of the workload's own kind."""
     if not (run := report.as_designed):
         return
     if report.healthy_s:
@@ -48,19 +59,36 @@ def network_findings(report: Report, workload: Workload, fabric: Fabric) -> Iter
     if not (traffic := run.traffic):
         return
     causes: list[Finding] = []
-    if run.times_bound > _NOTABLE:
+    is_slowed = run.times_bound > _notable(run)
+    if is_slowed and traffic.is_steady:
+        causes += _overlapping(report, run, traffic, fabric)
+    elif is_slowed and traffic.times_unhindered > _NOTABLE:
         causes += _collisions(report, run, traffic, fabric)
         causes += _narrow_uplinks(traffic, workload, fabric)
         causes += _slow_control(traffic.queues, fabric) if traffic.queues else ()
     causes += _full_buffers(traffic.queues, fabric) if traffic.queues else ()
     yield from causes
-    if run.times_bound <= _NOTABLE:
-        cause = f"The time is within {run.times_bound - 1:.1%} of the best that these NICs allow."
+    if any(each.severity != "note" or each.code in _EXPLANATIONS for each in report.findings):
+        return
+    if not is_slowed:
+        cause = f"The time is within {run.times_bound - 1:.1%} of the best possible."
         yield finding("note", "at-line-rate", cause, "A better fabric would gain no more.")
     elif not causes and not report.fault:
-        cause = f"It takes {run.times_bound:,.2f} times the best possible, with no full uplink."
-        fix = "The rest is headers, latency and NICs that are shared: see the slowest flow's path."
-        yield finding("note", "over-the-bound", cause, fix)
+        yield _what_is_left(run, traffic)
+
+
+def _notable(run: Run) -> float:
+    return _NOTABLE_IN_TRAINING if run.step else _NOTABLE
+
+
+def _what_is_left(run: Run, traffic: Traffic) -> Finding:
+    cause = f"It takes {run.times_bound:,.2f} times the best possible"
+    if run.balancing == "spray" and traffic.even_load > SPRAY_EFFICIENCY * traffic.edge_load:
+        cause += ". Spraying leaves stragglers when the uplinks are nearly full."
+        return finding("note", "stragglers", cause, "Spare uplinks or adaptive routing avoid them.")
+    cause += ", and neither collisions nor oversubscription explain it."
+    fix = "The best possible has no headers, latency or other traffic: see the slowest flow's path."
+    return finding("note", "over-the-bound", cause, fix)
 
 
 def _fault(report: Report, run: Run, healthy_s: float) -> Finding:
@@ -68,7 +96,7 @@ def _fault(report: Report, run: Run, healthy_s: float) -> Finding:
     opening = f"With {report.fault}"
     if slower < 1.01:
         cause = f"{opening}, the median time is no longer than without."
-        return finding("note", "what-if", cause, "There is enough room to spare for this job.")
+        return finding("note", "what-if", cause, "The job has room to spare, or does not use it.")
     cause = f"{opening}, it takes {slower:,.2f} times as long as without."
     if run.step and run.step.straggler_s:
         fix = "Every other GPU waits for it. Take its server out of the job."
@@ -82,25 +110,45 @@ def _is_supported(balancing: Balancing, fabric: Fabric) -> bool:
     return all(balancing in (fabric.plan.catalog.switches[key].balancing or ()) for key in keys)
 
 
+def _better_balancing(report: Report, run: Run, fabric: Fabric) -> Run | None:
+    """Of those that do about as well as the best, the first listed is the most widely built."""
+    better = [
+        each
+        for each in report.runs
+        if each.time_s * _notable(run) < run.time_s and _is_supported(each.balancing, fabric)
+    ]
+    least_s = min((each.time_s for each in better), default=0)
+    return next((each for each in better if each.time_s < least_s * _AS_WELL), None)
+
+
+def _rebalance(severity: Severity, cause: str, run: Run, best: Run, fabric: Fabric) -> Finding:
+    words = _FIXES[best.balancing]
+    cause += f" It takes {run.time_s / best.time_s:,.2f} times as long as with {words}"
+    cause += "." if best.transport == run.transport else f", which also brings {best.transport}."
+    remedy = on_network(f"Use {words}", fabric.settings, balancing=best.balancing)
+    return finding(severity, "collisions", cause, f"Use {words}.", remedy)
+
+
+def _overlapping(report: Report, run: Run, traffic: Traffic, fabric: Fabric) -> Iterator[Finding]:
+    if best := _better_balancing(report, run, fabric):
+        cause = "Transfers that overlap in time are hashed onto the same uplinks."
+        yield _rebalance("note", cause, run, best, fabric)
+        return
+    busiest = max(traffic.edge_load, traffic.peak_load or 0)
+    cause = f"Transfers that overlap share links. The busiest is in use {busiest:.0%} of the time."
+    yield finding("note", "overlapping", cause, "More servers or uplinks shorten the tail.")
+
+
 def _collisions(report: Report, run: Run, traffic: Traffic, fabric: Fabric) -> Iterator[Finding]:
     """Some links are fuller than they would be with the same flows spread evenly."""
     if (traffic.peak_load or 0) <= _NOTABLE * max(traffic.even_load, traffic.edge_load):
         return
     cause = (
-        f"Flows collide on the links between switches: the fullest is at {traffic.peak_load:.0%}, "
-        f"where an even spread would give {traffic.even_load:.0%}. All wait for the slowest flow."
+        f"Flows collide on the links between switches: the fullest is at {traffic.peak_load:,.0%}, "
+        f"where an even spread would give {traffic.even_load:,.0%}. All wait for the slowest flow."
     )
-    better = [each for each in report.runs if each.time_s * _NOTABLE < run.time_s]
-    supported = [each for each in better if _is_supported(each.balancing, fabric)]
-    if supported:
-        # Of those that do about as well as the best, the first listed is the most widely built.
-        least_s = min(each.time_s for each in supported)
-        best = next(each for each in supported if each.time_s < least_s * _AS_WELL)
-        gain = f"It takes {run.time_s / best.time_s:,.2f} times as long as with"
-        fix = f"Use {_FIXES[best.balancing]}"
-        remedy = on_network(fix, fabric.settings, balancing=best.balancing)
-        cause = f"{cause} {gain} {_FIXES[best.balancing]}."
-        yield finding("warning", "collisions", cause, f"{fix}.", remedy)
+    if best := _better_balancing(report, run, fabric):
+        yield _rebalance("warning", cause, run, best, fabric)
         return
     pairs, settings = _MORE_QUEUE_PAIRS, fabric.settings
     can_spread = fabric.facts.protocol == "ethernet" and settings.queue_pairs < pairs
@@ -120,7 +168,7 @@ def _narrow_uplinks(traffic: Traffic, workload: Workload, fabric: Fabric) -> Ite
     yield finding(
         "warning",
         "oversubscribed",
-        f"Oversubscription of {ratio(worst)} loads the uplinks to {traffic.even_load:.0%} even if "
+        f"Oversubscription of {ratio(worst)} loads the uplinks to {traffic.even_load:,.0%} even if "
         "they are used evenly.",
         "Use 1:1.",
         if_workable(one_to_one(fabric.settings), fabric.plan),
@@ -166,6 +214,7 @@ def _full_buffers(queues: Queues, fabric: Fabric) -> Iterator[Finding]:
         )
     if queues.blocked_bystanders:
         is_ethernet = fabric.facts.protocol == "ethernet"
+        hottest = f"{queues.ports[0].device} {queues.ports[0].port}, where it starts"
         can_mark = is_ethernet and not queues.marked_bytes
         yield finding(
             "warning" if can_mark or not is_ethernet else "note",
@@ -173,6 +222,6 @@ def _full_buffers(queues: Queues, fabric: Fabric) -> Iterator[Finding]:
             f"{'Pausing spreads' if is_ethernet else 'The lack of credits spreads'} upstream to "
             f"{counted(queues.held_ports, 'port')}, and holds up "
             f"{counted(queues.blocked_bystanders, 'flow')} that would otherwise run at full speed.",
-            "Slow the senders by congestion control." if can_mark else "Remove the overload.",
+            "Slow the senders by congestion control." if can_mark else f"Relieve {hottest}.",
             on_network("Use DCQCN", settings, congestion_control="dcqcn") if can_mark else None,
         )

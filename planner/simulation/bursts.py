@@ -1,7 +1,7 @@
 """Running the bursts of one or more jobs together."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,6 +20,8 @@ class Sent:
     paths: Ints
     sizes: Floats
     outcome: Outcome
+    # The workload's own flows come first, and a neighbour's follow.
+    own: slice = field(default_factory=lambda: slice(None))
 
 
 def within_the_limit(flows: int) -> int:
@@ -33,7 +35,7 @@ def within_the_limit(flows: int) -> int:
 
 
 def run_bursts(
-    network: Network, bursts: Sequence[Burst], seed: int
+    network: Network, bursts: Sequence[Burst], seed: int, own_bursts: int = 1
 ) -> tuple[list[float], Sent | None]:
     """Each job's time. It waits for its slowest flow, and for its data to pass along every leg."""
     flows = Flows.of_all([burst.flows for burst in bursts])
@@ -46,9 +48,13 @@ def run_bursts(
     ends = np.cumsum([len(burst.flows.sizes) * ways for burst in bursts])
     times_s = []
     for burst, start, end in zip(bursts, [0, *ends], ends, strict=False):
+        if outcome.straggling_s is not None and end > start:
+            slowest = start + outcome.straggling_s[start:end].argmax()
+            outcome.flow_s[slowest] = max(outcome.flow_s[slowest], outcome.straggling_s[slowest])
         time_s = float(outcome.flow_s[start:end].max(initial=burst.scale_up_s))
         if burst.legs > 1 and end > start:
             leg_s = network.one_way_s(paths[start:end], network.transport.packet_bytes).mean()
             time_s += (burst.legs - 1) * float(leg_s)
         times_s.append(time_s)
-    return times_s, Sent(network, paths, sizes, outcome)
+    own = slice(ends[own_bursts - 1])
+    return times_s, Sent(network, paths, sizes, outcome, own) if own.stop else None

@@ -1,8 +1,10 @@
 """One run in detail: loads, flow times, the slowest path, and the queues."""
 
+from functools import cached_property
+
 import numpy as np
 
-from planner.arrays import Ints
+from planner.arrays import Floats, Ints
 from planner.simulation.buffers import pooled
 from planner.simulation.bursts import Sent
 from planner.simulation.engines import most_loaded
@@ -23,12 +25,6 @@ _LISTED_PORTS = 200
 _OVERLOADED = 1.001
 # Both are times as long as a flow's sender needs for all that it sends.
 _UNHINDERED, _BLOCKED = 1.02, 1.2
-_THRESHOLD_NAMES = {
-    "ecn": "ECN marks",
-    "xoff": "PFC pauses",
-    "credits": "Credits run out",
-    "queue_limit": "Drops",
-}
 
 
 def traffic_of(sent: Sent, fabric: Fabric) -> Traffic:
@@ -46,35 +42,47 @@ class _Details:
         )
 
     def traffic(self) -> Traffic:
-        outcome, fabric = self._sent.outcome, self._fabric
-        arc_load = self._load[self._network.resource] * fabric.router.is_up
-        link_load = arc_load.reshape(-1, 2).max(axis=1)
-        plan_load = np.zeros(fabric.plan.links.height)
-        plan_load[fabric.rows] = link_load
-        is_inside = fabric.router.ends_at_a_switch[1::2].repeat(2)
-        between_switches = link_load[is_inside[::2]]
-        pools, gbps = fabric.router.pools, fabric.router.capacity_gbps
-        pool_gbps = np.maximum(np.bincount(pools, gbps * fabric.router.is_up), 1e-9)
+        """The diagram has everyone's load. The figures are of the workload's own flows."""
+        sent, router = self._sent, self._fabric.router
+        arc_load = self._load[self._network.resource] * router.is_up
+        plan_load = np.zeros(self._fabric.plan.links.height)
+        plan_load[self._fabric.rows] = arc_load.reshape(-1, 2).max(axis=1)
+
+        pools, gbps = router.pools, router.capacity_gbps
+        pool_gbps = np.maximum(np.bincount(pools, gbps * router.is_up), 1e-9)
         even_load = (np.bincount(pools, arc_load * gbps) / pool_gbps)[pools]
-        slowest = int(outcome.flow_s.argmax())
+        hops, flow_s = self._hops[sent.own], sent.outcome.flow_s[sent.own]
+        is_crossed = (totals(hops, np.ones(len(hops)), len(self._load)) > 0)[self._network.resource]
+        is_inside = router.ends_at_a_switch[1::2].repeat(2)
+        inside_load = np.where(is_crossed & is_inside, arc_load, 0).reshape(-1, 2).max(axis=1)
+        slowest = int(flow_s.argmax())
         return Traffic(
-            engine=outcome.engine,
-            flows=len(outcome.flow_s),
-            flows_between_leaves=np.count_nonzero((self._hops != NO_HOP).sum(axis=1) > 2),
-            flow_times=Percentiles.of(outcome.flow_s),
+            engine=sent.outcome.engine,
+            is_steady=sent.outcome.is_steady,
+            flows=len(flow_s),
+            flows_between_leaves=np.count_nonzero((hops != NO_HOP).sum(axis=1) > 2),
+            flow_times=Percentiles.of(flow_s),
             slowest=SlowestFlow(
-                time_s=outcome.flow_s[slowest],
-                gbps=self._sent.sizes[slowest] * 8e-9 / outcome.flow_s[slowest],
-                path=tuple(self._port(arc) for arc in self._sent.paths[slowest] if arc != NO_HOP),
+                time_s=flow_s[slowest],
+                gbps=sent.sizes[slowest] * 8e-9 / flow_s[slowest],
+                path=tuple(self._port(arc) for arc in sent.paths[slowest] if arc != NO_HOP),
             ),
-            peak_load=between_switches.max(initial=0) or None,
-            overloaded_links=np.count_nonzero(between_switches > _OVERLOADED),
-            even_load=even_load[is_inside].max(initial=0),
-            edge_load=arc_load[~is_inside].max(),
+            times_unhindered=flow_s.max() / self._unhindered_s[sent.own].max(),
+            peak_load=inside_load.max() or None,
+            overloaded_links=np.count_nonzero(inside_load > _OVERLOADED),
+            even_load=even_load[is_crossed & is_inside].max(initial=0),
+            edge_load=arc_load[is_crossed & ~is_inside].max(),
             uplink_use=self._uplink_use(),
-            queues=outcome.queues and self._queues(outcome.queues),
+            queues=sent.outcome.queues and self._queues(sent.outcome.queues),
             packed_loads=Traffic.pack(plan_load),
         )
+
+    @cached_property
+    def _unhindered_s(self) -> Floats:
+        """For each flow: what its sender needs for all that it sends, and the round trip."""
+        wire_bytes = self._network.transport.wire_bytes(self._sent.sizes)
+        sending_s: Floats = self._busy_s[self._hops[:, 0]]
+        return sending_s + self._network.round_trip_s(self._sent.paths, wire_bytes)
 
     def _port(self, arc: int) -> Port:
         device, port = self._fabric.port(arc)
@@ -107,11 +115,12 @@ class _Details:
 
     def _queues(self, run: FluidRun) -> Queues:
         outcome, links = self._sent.outcome, np.maximum(self._network.arcs_in_resource, 1)
-        trouble = (run.deepest_queue_bytes, run.marked_bytes, run.held_s, run.dropped_bytes)
-        troubled = np.flatnonzero((run.marked_bytes + run.held_s + run.dropped_bytes) > 0)
-        # Where congestion starts has marks or drops. What it holds up has only pauses.
-        score = np.sum([each[troubled] / (each.max() or 1) for each in trouble], axis=0)
-        listed = troubled[np.argsort(-score, kind="stable")[:_LISTED_PORTS]]
+        troubled = np.flatnonzero(
+            run.marked_bytes + run.held_s + run.dropped_bytes + run.deepest_queue_bytes
+        )
+        # Where congestion starts has a deep queue. What it holds up may have only pauses.
+        trouble = (-run.held_s, -run.deepest_queue_bytes / links, -run.dropped_bytes / links)
+        listed = troubled[np.lexsort([each[troubled] for each in trouble])[:_LISTED_PORTS]]
         ports = [
             PortCounters(
                 **dict(self._port(arc)),
@@ -124,7 +133,7 @@ class _Details:
             for resource, arc in zip(listed, self._first_arcs(listed), strict=True)
         ]
         fair_s = outcome.flow_s if outcome.fair_s is None else outcome.fair_s
-        sender_s = self._busy_s[self._hops[:, 0]] + outcome.flow_s - run.busy_s
+        sender_s, own = self._unhindered_s, self._sent.own
         is_bystander, is_late = (
             fair_s < _UNHINDERED * sender_s,
             outcome.flow_s > _BLOCKED * sender_s,
@@ -137,27 +146,32 @@ class _Details:
             held_ports=links[run.held_s > 0].sum(),
             marked_bytes=round(run.marked_bytes.sum()),
             dropped_bytes=round(run.dropped_bytes.sum()),
-            times_fair=outcome.flow_s.max() / fair_s.max(),
-            blocked_bystanders=np.count_nonzero(is_bystander & is_late & is_held),
+            times_fair=outcome.flow_s[own].max() / fair_s[own].max(),
+            blocked_bystanders=np.count_nonzero((is_bystander & is_late & is_held)[own]),
         )
 
     def _trace(self, run: FluidRun) -> QueueTrace:
         watched = most_loaded(self._load, self._hops)
         links = self._network.arcs_in_resource[watched]
-        # Pauses and credits go by the port that brought the bytes: here, that of the first flow.
-        flow, hop = np.argwhere(self._hops == watched)[0]
-        came_by = next(each for each in self._hops[flow, hop - 1 :: -1] if each != NO_HOP)
         buffers = pooled(self._network.buffers, self._network.resource)
-        thresholds = {}
-        for key, name in _THRESHOLD_NAMES.items():
-            owner = watched if key in ("ecn", "queue_limit") else came_by
-            if np.isfinite(buffers[key][owner]):
-                thresholds[name] = round(
-                    buffers[key][owner] / self._network.arcs_in_resource[owner]
-                )
+        thresholds = {
+            "ECN marks": buffers["ecn"][watched],
+            "Drops": buffers["queue_limit"][watched],
+        }
+        thresholds = {name: size / links for name, size in thresholds.items()}
+        # Pauses and credits go by each port that brings bytes, so the queue holds them all.
+        paths = self._hops[(self._hops == watched).any(axis=1)]
+        hops = paths[paths != NO_HOP]
+        feeders = np.unique(hops[np.flatnonzero(hops == watched) - 1])
+        ports = self._network.arcs_in_resource[feeders].sum()
+        for key, name in (("xoff", "PFC pauses"), ("credits", "Credits stop")):
+            size = buffers[key][feeders].sum()
+            thresholds[f"{name} a port"] = size / ports
+            if ports > links:
+                thresholds[f"{name} all {ports:,} that feed it"] = size / links
         return QueueTrace(
             port=self._port(self._first_arcs(np.array([watched]))[0]),
             times_s=(np.arange(len(run.watched_bytes)) * run.tick_s).round(9).tolist(),
             depths_bytes=(run.watched_bytes / links).round().astype(np.int64).tolist(),
-            thresholds_bytes=thresholds,
+            thresholds_bytes={name: round(n) for name, n in thresholds.items() if np.isfinite(n)},
         )

@@ -118,6 +118,8 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     # Flows came one by one, and a load is the share of the time for which a resource is busy.
     is_steady: bool = False
+    # Under spraying, each flow's time if it were the straggler that its job waits for.
+    straggling_s: Floats | None = None
 
 
 def run_flows(network: Network, paths: Ints, sizes: Floats) -> Outcome:
@@ -139,7 +141,13 @@ def run_flows(network: Network, paths: Ints, sizes: Floats) -> Outcome:
             flow_s, fairly_s = queues.busy_s + latency_s, fair_s + latency_s
             return Outcome("fluid", flow_s, load, queues, fairly_s, _skipping(queues))
         notes.append("The run is too large to follow its queues, so they are left out.")
-    return Outcome("max-min", fair_s + latency_s, load, notes=notes)
+    flow_s, straggling_s = fair_s + latency_s, None
+    if transport.balancing == "spray":
+        # Most sprayed flows do get their fair share. It is the step that waits for a straggler.
+        straggling_s = finish_times(hops, network.stragglers_gbps, wire_bytes * 8e-9)[0] + latency_s
+        slowest = straggling_s.argmax()
+        flow_s[slowest] = max(flow_s[slowest], straggling_s[slowest])
+    return Outcome("max-min", flow_s, load, notes=notes, straggling_s=straggling_s)
 
 
 def most_loaded(load: Floats, hops: Ints) -> int:
@@ -157,12 +165,6 @@ def _skipping(queues: FluidRun) -> list[str]:
 
 
 def _shared_fairly(network: Network, hops: Ints, wire_bytes: Floats) -> tuple[Floats, list[str]]:
-    gigabits = wire_bytes * 8 / 1e9
-    times_s, batch = finish_times(hops, network.capacity_gbps, gigabits)
-    if network.transport.balancing == "spray":
-        # Most sprayed flows do get their fair share. It is the step that waits for a straggler.
-        straggling_s, _ = finish_times(hops, network.stragglers_gbps, gigabits)
-        slowest = straggling_s.argmax()
-        times_s[slowest] = max(times_s[slowest], straggling_s[slowest])
+    times_s, batch = finish_times(hops, network.capacity_gbps, wire_bytes * 8e-9)
     note = f"Flows that end within {batch:.0%} of each other were taken out together."
     return times_s, [note] if batch > _NOTABLE_BATCH else []

@@ -1,6 +1,7 @@
 """One network of a plan, ready to carry flows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -29,12 +30,15 @@ _WORK_A_RUN = 12_000_000
 _EXAMPLES = 3
 
 
+@dataclass
 class UnreachableError(Exception):
     """Some pairs of endpoints have no path between them."""
 
-    def __init__(self, pairs: int, of_pairs: int, examples: list[str]) -> None:
-        super().__init__(pairs, of_pairs, examples)
-        self.pairs, self.of_pairs, self.examples = pairs, of_pairs, examples
+    pairs: int
+    of_pairs: int
+    examples: list[str]
+    # Some endpoint has no link left at all.
+    has_lost_a_nic: bool
 
 
 class Fabric:
@@ -55,6 +59,7 @@ class Fabric:
             is_static=self.facts.protocol == "infiniband",
         )
         self._networks: dict[Balancing, Network] = {}
+        self.flows_a_connection = self.under(self.facts.balancing).transport.flows_a_connection
 
     def under(self, balancing: Balancing) -> Network:
         if balancing not in self._networks:
@@ -122,17 +127,26 @@ class Fabric:
         """Two endpoints' links, a row for each pair, matched up; and which matches have a path."""
         columns = np.arange(max(sources.shape[1], destinations.shape[1]))
         near, far = (each[:, columns % each.shape[1]] for each in (sources, destinations))
-        return near, far, self.router.reaches(near.ravel(), far.ravel()).reshape(near.shape)
+        works = self.router.reaches(near.ravel(), far.ravel()).reshape(near.shape)
+        # Where each match has lost an end, the ends that are left may still reach each other.
+        for shift in columns[1:] if not self.router.is_up.all() else ():
+            cut_off = np.flatnonzero(~works.any(axis=1))
+            shifted = destinations[cut_off][:, (columns + shift) % destinations.shape[1]]
+            reaches = self.router.reaches(near[cut_off].ravel(), shifted.ravel())
+            far[cut_off], works[cut_off] = shifted, reaches.reshape(shifted.shape)
+        return near, far, works
 
     def working_lanes(self, sources: Ints, destinations: Ints) -> tuple[Ints, Ints, Mask]:
         """The same, unless some pair has no path at all."""
         near, far, works = self.lanes(sources, destinations)
         if len(cut_off := np.flatnonzero(~works.any(axis=1))):
             examples = [
-                " to ".join(":".join(self.port(2 * end[pair, 0])) for end in (near, far))
+                " to ".join(":".join(self.port(2 * end[pair, 0])) for end in (near, destinations))
                 for pair in cut_off[:_EXAMPLES]
             ]
-            raise UnreachableError(len(cut_off), len(works), examples)
+            ends = (self.router.is_up[2 * each[cut_off]].any(axis=1) for each in (near, far))
+            has_lost_a_nic = not all(each.all() for each in ends)
+            raise UnreachableError(len(cut_off), len(works), examples, has_lost_a_nic)
         return near, far, works
 
     def striped(self, sources: Ints, destinations: Ints, sizes: Floats) -> tuple[Flows, Ints]:

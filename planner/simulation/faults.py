@@ -1,13 +1,15 @@
 """A workload's what-if, as links that are lost or slowed."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from planner.arrays import Floats
-from planner.design.workloads import Workload
+from planner.design.workloads import Job, Workload
 from planner.errors import refusal
+from planner.plan import Plan
 
 _ROLES = {"lost-leaf": ("leaf", "border"), "lost-spine": ("spine", "core")}
 
@@ -19,7 +21,7 @@ class Damage:
     description: str | None = None
 
 
-def damage_of(workload: Workload, links: pl.DataFrame, devices: pl.DataFrame) -> Damage:
+def damage_of(workload: Workload, links: pl.DataFrame, plan: Plan) -> Damage:
     """`links` are those of the workload's network. With no place given, one is picked."""
     share, slowed = np.ones(links.height), f"at {workload.slow_to_percent:g}% of its speed"
     if workload.what_if is None:
@@ -27,9 +29,9 @@ def damage_of(workload: Workload, links: pl.DataFrame, devices: pl.DataFrame) ->
     if workload.what_if == "slow-gpu":
         return Damage(share, f"one GPU {slowed}")
 
+    devices, node = plan.devices, _first_node(workload, plan)
     named = links.select(
         "tier",
-        pool=devices["pool"].gather(links["a_device"]),
         **{end: devices["name"].gather(links[f"{end}_device"]) for end in "az"},
         **{f"{end}_port": pl.col(f"{end}_port") for end in "az"},
         role=devices["role"].gather(links["z_device"]),
@@ -37,16 +39,16 @@ def damage_of(workload: Workload, links: pl.DataFrame, devices: pl.DataFrame) ->
     is_of_switches = workload.what_if in _ROLES
     if is_of_switches:
         known = named.filter(pl.col("role").is_in(_ROLES[workload.what_if]))["z"]
-        example = _usual_switch(workload, named)
+        example = _usual_switch(workload, node, named)
         ends = [named["a"], named["z"]]
     else:
         ends = [named[end] + ":" + named[f"{end}_port"] for end in "az"]
-        known, example = pl.concat(ends), ends[0][_usual_link(workload, named)]
+        known, example = pl.concat(ends), ends[0][_usual_link(node, named)]
 
     places = list(workload.what_if_at) or [example]
     spelt, ends = known.str.to_lowercase(), [end.str.to_lowercase() for end in ends]
     for index, place in enumerate(places):
-        if (found := spelt.index_of(place.lower())) is None:
+        if (found := _find(place.lower(), spelt)) is None:
             thing = workload.what_if.partition("-")[2] if is_of_switches else "port"
             message = f"This network has no {thing} '{place}'. Name one like {example}."
             raise refusal("what_if_at", message)
@@ -58,21 +60,33 @@ def damage_of(workload: Workload, links: pl.DataFrame, devices: pl.DataFrame) ->
     return Damage(share, f"{listed} {slowed if workload.what_if == 'slow-link' else 'lost'}")
 
 
-def _first_leaf(workload: Workload, named: pl.DataFrame) -> str:
-    return str(named.filter(pool=workload.pool)["z"][0])
+def _find(place: str, known: pl.Series) -> int | None:
+    """By its name, or as the diagram labels it."""
+    if label := re.fullmatch(r"([a-z]+) (\d{1,6})", place):
+        return known.str.ends_with(f"-{label[1]}-{int(label[2]):03d}").index_of(True)
+    return known.index_of(place)
 
 
-def _usual_switch(workload: Workload, named: pl.DataFrame) -> str:
-    leaf = _first_leaf(workload, named)
-    if workload.what_if == "lost-leaf":
-        return leaf
-    spines = named.filter(tier="leaf-spine", a=leaf)["z"]
-    if spines.is_empty():
+def _first_node(workload: Workload, plan: Plan) -> str:
+    pool = next(pool for pool in plan.design.pools if pool.name == workload.pool)
+    nodes = plan.devices.filter(pool=pool.name, role="node")["name"]
+    server = workload.server_order(pool.count)[0] if isinstance(workload, Job) else 0
+    return str(nodes[int(server) * len(nodes) // pool.count])
+
+
+def _uplinks_of(node: str, named: pl.DataFrame) -> pl.Series:
+    """Whether each link is an uplink of the node's first leaf."""
+    leaf = str(named.filter(a=node)["z"][0])
+    return (named["tier"] == "leaf-spine") & (named["a"] == leaf)
+
+
+def _usual_switch(workload: Workload, node: str, named: pl.DataFrame) -> str:
+    is_below = named["a"] == node if workload.what_if == "lost-leaf" else _uplinks_of(node, named)
+    if not is_below.any():
         raise refusal("what_if", "This network has no spines to lose.")
-    return str(spines[0])
+    return str(named.filter(is_below)["z"][0])
 
 
-def _usual_link(workload: Workload, named: pl.DataFrame) -> int:
-    """The first uplink of the pool's first leaf, or if that has none, the pool's first link."""
-    is_uplink = (named["tier"] == "leaf-spine") & (named["a"] == _first_leaf(workload, named))
-    return int((is_uplink if is_uplink.any() else named["pool"] == workload.pool).arg_true()[0])
+def _usual_link(node: str, named: pl.DataFrame) -> int:
+    is_uplink = _uplinks_of(node, named)
+    return int((is_uplink if is_uplink.any() else named["a"] == node).arg_true()[0])

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner import limits
-from planner.arrays import Ints, Mask
+from planner.arrays import Floats, Ints, Mask, rank_in_group
 from planner.design.workloads import Job, Relay
 from planner.errors import refusal
 from planner.simulation.engines import Flows
 from planner.simulation.fabric import Fabric
 from planner.simulation.patterns import Messages
 
-# Scattered placement is the same in every run, so that two designs can be compared.
-_PLACEMENT_SEED = 0
 # PCIe 5.0 x16, for GPUs with no scale-up links.
 _ASSUMED_PCIE_GB_S = 64
 
@@ -57,13 +55,11 @@ class Gpus:
 
     @property
     def most_messages(self) -> int:
-        return limits.MAX_FLOWS // (int(self.links.shape[1]) * self._fabric.settings.queue_pairs)
+        return limits.MAX_FLOWS // (int(self.links.shape[1]) * self._fabric.flows_a_connection)
 
     def place(self, job: Job, copies: int, is_taken: Mask | None = None) -> Ints:
         """A row of GPUs for each copy of the job, on servers that are not taken."""
-        servers = np.arange(self.pool.count)
-        if job.placement == "scattered":
-            servers = np.random.default_rng(_PLACEMENT_SEED).permutation(servers)
+        servers = job.server_order(self.pool.count)
         if is_taken is not None:
             servers = servers[~is_taken[servers]]
         each = job.servers or max(len(servers) // copies, 1)
@@ -78,38 +74,68 @@ class Gpus:
 
     def burst(self, messages: Messages, relay: Relay) -> Burst:
         """Raises UnreachableError."""
-        if messages.is_in_network and self._fabric.facts.protocol != "infiniband":
-            raise refusal("algorithm", "In-network reduction needs InfiniBand. Use ring or tree.")
         sources, destinations, sizes = messages.sources, messages.destinations, messages.sizes
         leaves = sources // self.a_server != destinations // self.a_server
-        leaves |= messages.is_in_network
-        exits = np.where(leaves, self._exits(sources, destinations, relay), destinations)
-
+        if messages.trees is not None:
+            destinations, leaves = self._through_switches(sources, messages.trees), ~leaves
+        exits = np.where(leaves, self._exits(messages, destinations, relay), destinations)
         is_handed_on = exits != sources
-        inside_bytes = messages.inside_bytes + max(
-            np.bincount(end[is_handed_on], sizes[is_handed_on], 1).max() for end in (sources, exits)
+        scale_up_s = self._scale_up_s(
+            messages, sources[is_handed_on], exits[is_handed_on], sizes[is_handed_on]
         )
+
         exits, destinations, sizes = exits[leaves], destinations[leaves], sizes[leaves]
         if is_handed_on[leaves].any():
             # A relay joins what it has for one destination into one message.
-            pairs, pair = np.unique(exits * len(self.links) + destinations, return_inverse=True)
-            exits, destinations = np.divmod(pairs, len(self.links))
-            sizes = np.bincount(pair, sizes).astype(np.float64)
-
+            exits, destinations, sizes = self._joined(exits, destinations, sizes)
         flows, _ = self._fabric.striped(self.links[exits], self.links[destinations], sizes)
-        scale_up_s = inside_bytes / ((self.part.scale_up_gb_s or _ASSUMED_PCIE_GB_S) * 1e9)
         return Burst(
             flows, scale_up_s, self._fabric.line_rate_s(flows), messages.legs, messages.note
         )
 
-    def _exits(self, sources: Ints, destinations: Ints, relay: Relay) -> Ints:
+    def _joined(
+        self, sources: Ints, destinations: Ints, sizes: Floats
+    ) -> tuple[Ints, Ints, Floats]:
+        pairs, pair = np.unique(sources * len(self.links) + destinations, return_inverse=True)
+        return *np.divmod(pairs, len(self.links)), np.bincount(pair, sizes).astype(np.float64)
+
+    def _through_switches(self, members: Ints, trees: Ints) -> Ints:
+        """Destinations that load the links as a tree of switches would.
+
+        A leaf sends one stream up and gets one back. So one member under each leaf sends to one
+        under the next, and the others' data turns round at their leaf.
+        """
+        if self._fabric.facts.protocol != "infiniband":
+            raise refusal("algorithm", "In-network reduction needs InfiniBand. Use ring or tree.")
+        leaf = self._fabric.router.head[2 * self.links[members, 0]]
+        _, leaders = np.unique(np.stack([trees, leaf]), axis=1, return_index=True)
+        place, tree = rank_in_group(trees[leaders]), trees[leaders]
+        following = np.arange(len(leaders)) - place + (place + 1) % np.bincount(tree)[tree]
+        destinations = members.copy()
+        destinations[leaders] = members[leaders[following]]
+        return destinations
+
+    def _scale_up_s(self, messages: Messages, near: Ints, far: Ints, sizes: Floats) -> float:
+        """A switch gives a GPU its whole rate to any peer. A mesh gives each peer one link."""
+        bytes_per_s = (self.part.scale_up_gb_s or _ASSUMED_PCIE_GB_S) * 1e9
+        if not (links := self.part.scale_up_mesh_links):
+            busiest = max(np.bincount(end, sizes, 1).max() for end in (near, far))
+            return float(messages.inside_bytes + busiest) / bytes_per_s
+        busiest = self._joined(near, far, sizes)[2].max(initial=0)
+        on_a_link = messages.inside_bytes / min(messages.inside_peers, links) + busiest
+        return float(on_a_link) / (bytes_per_s / links)
+
+    def _exits(self, messages: Messages, destinations: Ints, relay: Relay) -> Ints:
         """The GPU whose NIC each message leaves by. A relay is on the destination's rail."""
+        sources, topology = messages.sources, self._fabric.facts.topology
         if relay == "never" or not self.part.scale_up_gb_s:
             return sources
         relays = sources - sources % self.a_server + destinations % self.a_server
-        if relay == "always":
+        # As NCCL does, through NVSwitch.
+        is_usual = messages.is_all_to_all and not self.part.scale_up_mesh_links
+        if relay == "always" or (is_usual and topology == "rail-optimized"):
             return relays
-        if self._fabric.facts.topology != "rail-only":
+        if topology != "rail-only":
             return sources
         has_path = self._fabric.lanes(self.links[sources], self.links[destinations])[2].any(axis=1)
         return np.where(has_path, sources, relays)

@@ -23,10 +23,13 @@ class Messages:
     sizes: Floats
     # What each GPU sends within its domain, beside any messages that stay there.
     inside_bytes: float = 0
+    # The fewest others that it spreads those over.
+    inside_peers: int = 1
     # How many messages, one after the other, a piece of data waits for.
     legs: int = 1
-    # They go to the switches and come back, though source and destination are one GPU.
-    is_in_network: bool = False
+    # For reduction in the network, each message's tree. Its source is also its destination.
+    trees: Ints | None = None
+    is_all_to_all: bool = False
     note: str | None = None
 
 
@@ -43,6 +46,7 @@ class _Teams:
         self._sizes = np.diff(self._starts, append=len(self.gpus))
         self._team = np.cumsum(starts_a_team) - 1
         self.size = self._sizes[self._team]
+        self.position = np.arange(len(self.gpus)) - self._starts[self._team]
         # The team's place in its group, and how many teams that has.
         self.place = (np.cumsum(starts_a_team, axis=1) - 1).ravel()
         self.count = np.repeat(starts_a_team.sum(axis=1), groups.shape[1])
@@ -50,14 +54,14 @@ class _Teams:
     def partners(self, places: Ints) -> Ints:
         """For each member, the one in its own position in the team at that place."""
         other = self._team - self.place + places
-        position = np.arange(len(self.gpus)) - self._starts[self._team]
-        partners: Ints = self.gpus[self._starts[other] + position % self._sizes[other]]
+        partners: Ints = self.gpus[self._starts[other] + self.position % self._sizes[other]]
         return partners
 
-    def inside(self, bytes_per_rank: float) -> float:
+    def inside(self, bytes_per_rank: float) -> tuple[float, int]:
         """Within a team, data passes through every member but the one that takes it outside."""
         share = np.where(self.count > 1, 1 - 1 / self.size, 1)
-        return float(share.max()) * bytes_per_rank
+        peers = self.size[self.size > 1].min(initial=self.size.max()) - 1
+        return float(share.max()) * bytes_per_rank, max(int(peers), 1)
 
 
 def bus_factor(laps: int, ranks: int) -> float:
@@ -73,7 +77,7 @@ def ring(groups: Ints, domain: int, size: float, laps: int = 1) -> Messages:
         teams.gpus[leaves],
         teams.partners((teams.place + 1) % teams.count)[leaves],
         bytes_per_rank / teams.size[leaves],
-        teams.inside(bytes_per_rank),
+        *teams.inside(bytes_per_rank),
         legs=laps * int(teams.count.max()),
     )
 
@@ -104,7 +108,7 @@ def _double_tree(groups: Ints, domain: int, size: float) -> Messages:
         np.concatenate(children + parents),
         np.concatenate(parents + children),
         np.concatenate(sizes + sizes),
-        teams.inside(bus_factor(2, groups.shape[1]) * size),
+        *teams.inside(bus_factor(2, groups.shape[1]) * size),
         legs=2 * math.ceil(math.log2(teams.count.max())),
     )
 
@@ -113,14 +117,13 @@ def _in_network(groups: Ints, domain: int, size: float) -> Messages:
     """Each member sends its part once, and gets the sum back. A switch passes on one stream."""
     teams = _Teams(groups, domain)
     leaves = teams.count > 1
+    trees = np.arange(len(groups)).repeat(groups.shape[1]) * domain + teams.position
     return Messages(
         teams.gpus[leaves],
         teams.gpus[leaves],
         size / teams.size[leaves],
-        teams.inside(bus_factor(2, groups.shape[1]) * size),
-        # A flow here turns at its leaf, where the real one goes to the top and back.
-        legs=3,
-        is_in_network=True,
+        *teams.inside(bus_factor(2, groups.shape[1]) * size),
+        trees=trees[leaves],
         note="In-network reduction (SHARP) is an estimate: switches are taken to sum at line rate.",
     )
 
@@ -138,7 +141,7 @@ def all_to_all(groups: Ints, size: float, most_messages: int) -> Messages:
     offsets = np.sort(np.random.default_rng(0).permutation(ranks - 1)[:peers]) + 1
     destinations = groups[:, (np.arange(ranks)[:, None] + offsets) % ranks].ravel()
     sizes = np.full(len(destinations), bus_factor(1, ranks) * size / max(peers, 1))
-    messages = Messages(groups.ravel().repeat(peers), destinations, sizes)
+    messages = Messages(groups.ravel().repeat(peers), destinations, sizes, is_all_to_all=True)
     note = (
         f"To stay within the limit of flows, each GPU sends all its bytes to {peers:,} of its "
         f"{ranks - 1:,} peers. Fewer flows collide worse under hashing."

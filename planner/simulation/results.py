@@ -8,6 +8,7 @@ import numpy as np
 
 from planner.arrays import Floats
 from planner.catalog.parts import Balancing
+from planner.design.workloads import Training, Workload
 from planner.frozen import Frozen
 from planner.summary.findings import Finding
 
@@ -107,10 +108,13 @@ class Traffic(Frozen):
     """
 
     engine: Engine
+    is_steady: bool
     flows: int
     flows_between_leaves: int
     flow_times: Percentiles
     slowest: SlowestFlow
+    # Its time, over the longest that any would take with nothing in its sender's way.
+    times_unhindered: float
     # Of the links between switches. None where there are no such links, or none is used.
     peak_load: float | None
     overloaded_links: int
@@ -171,11 +175,28 @@ class Step(Frozen):
     exchanges: tuple[StepExchange, ...]
     mfu: float
     tokens_per_s: float
-    days: float
+    gpus: int
     idle_share: float
-    idle_cost: float
-    idle_cost_a_day: float
     memory: Memory
+
+
+class Budget(Frozen):
+    """A whole training run. It follows from the step, so a new price needs no new simulation."""
+
+    days: float
+    idle_cost: float
+    # The part of that for the time above the best possible.
+    avoidable_cost: float
+
+    @classmethod
+    def of(cls, step: Step, times_bound: float, workload: Training) -> "Budget":
+        hours = workload.train_tokens / step.tokens_per_s / 3600
+        cost = hours * step.gpus * workload.gpu_hour_price
+        return cls(
+            days=hours / 24,
+            idle_cost=cost * step.idle_share,
+            avoidable_cost=cost * max(1 - 1 / times_bound, 0),
+        )
 
 
 class Sharing(Frozen):
@@ -224,6 +245,7 @@ class Run(Figures):
     times_bound: float
     # None where nothing crosses the network.
     traffic: Traffic | None
+    budget: Budget | None = None
     notes: tuple[str, ...]
 
     @property
@@ -244,8 +266,20 @@ class Report(Frozen):
     bound_s: float | None = None
     runs: tuple[Run, ...] = ()
     fault: str | None = None
+    # Rows of the plan.
+    faulty_links: tuple[int, ...] = ()
     healthy_s: float | None = None
     notes: tuple[str, ...] = ()
+
+    def priced_for(self, workload: Workload) -> "Report":
+        if not isinstance(workload, Training):
+            return self
+        runs = tuple(
+            run.model_copy(update={"budget": Budget.of(run.step, run.times_bound, workload)})
+            for run in self.runs
+            if run.step
+        )
+        return self.model_copy(update={"runs": runs})
 
     def run_under(self, balancing: str) -> Run | None:
         return next((run for run in self.runs if run.balancing == balancing), None)

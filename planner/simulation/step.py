@@ -10,7 +10,6 @@ from planner.design.workloads import Training
 from planner.errors import refusal
 from planner.simulation.results import Memory, Step, StepExchange
 from planner.simulation.transformers import NUMBER_BYTES, OPTIMIZER_BYTES, transformer_of
-from planner.wording import counted
 
 Pattern = Literal["all-reduce", "all-gather", "all-to-all", "send"]
 
@@ -69,8 +68,8 @@ class StepPlan:
         if model.heads % self.tensor:
             raise refusal("tensor", f"Tensor parallelism must divide the {model.heads} heads.")
         if model.experts % self.expert:
-            experts = counted(model.experts, "expert")
-            raise refusal("expert", f"Expert parallelism must divide the model's {experts}.")
+            message = f"Expert parallelism must divide the number of experts, {model.experts}."
+            raise refusal("expert", message)
         if self.pipeline * self._workload.interleave > model.layers:
             message = f"Stages times interleaving cannot be more than the {model.layers} layers."
             raise refusal("pipeline", message)
@@ -176,9 +175,7 @@ class StepPlan:
         slot_s = turn_s + wait_s + (exposed_s - once_s) / self.micro_batches
         time_s = slot_s * (self.micro_batches + (self.pipeline - 1) / workload.interleave) + once_s
 
-        straggler_s, idle_share = wait_s * self.micro_batches, 1 - compute_s / time_s
-        days = workload.train_tokens / tokens * time_s / 86_400
-        idle_cost_a_day = idle_share * self.gpus * 24 * workload.gpu_hour_price
+        straggler_s = wait_s * self.micro_batches
         return time_s, Step(
             compute_s=compute_s,
             exposed_s=exposed_s,
@@ -187,10 +184,8 @@ class StepPlan:
             exchanges=exchanges,
             mfu=tokens * token_flops / (time_s * self.gpus * self._gpu.bf16_dense_tflops * 1e12),
             tokens_per_s=tokens / time_s,
-            days=days,
-            idle_share=idle_share,
-            idle_cost=idle_cost_a_day * days,
-            idle_cost_a_day=idle_cost_a_day,
+            gpus=self.gpus,
+            idle_share=1 - compute_s / time_s,
             memory=self.memory(),
         )
 

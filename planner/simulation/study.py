@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import get_args
 
+from planner import limits
 from planner.catalog.parts import Balancing
 from planner.design.model import Design
 from planner.design.workloads import (
@@ -59,7 +60,7 @@ class Study:
     def _fabric_for(self, workload: Workload) -> Fabric:
         network = network_for(workload, self._design)
         links = self._plan.links.filter(network=network.name)
-        return Fabric(self._plan, network, damage_of(workload, links, self._plan.devices))
+        return Fabric(self._plan, network, damage_of(workload, links, self._plan))
 
     def _simulator(self, workload: Workload, fabric: Fabric) -> Simulator:
         if isinstance(workload, Training):
@@ -88,7 +89,7 @@ class Study:
         trials = [
             Trial(balancing, seed)
             for balancing in self._balancings(self._outcome)
-            for seed in range(self._seeds(balancing, self._outcome.flows))
+            for seed in range(self._seeds(balancing, self._flows(balancing, self._outcome)))
         ]
         if self._workload.what_if:
             trials += [each._replace(is_healthy=True) for each in trials if each.balancing == own]
@@ -100,10 +101,15 @@ class Study:
         has_choices = self._compares and simulator.flows and has_uplinks
         for balancing in get_args(Balancing):
             exists = facts.protocol == "ethernet" or balancing in _ON_INFINIBAND
+            exists = exists and self._flows(balancing, simulator) <= limits.MAX_FLOWS
             if balancing == facts.balancing or (
                 has_choices and exists and balancing in simulator.balancings
             ):
                 yield balancing
+
+    def _flows(self, balancing: Balancing, simulator: Simulator) -> int:
+        connections = simulator.flows // self._fabric.flows_a_connection
+        return connections * self._fabric.under(balancing).transport.flows_a_connection
 
     def _seeds(self, balancing: Balancing, flows: int) -> int:
         seeds = next((seeds for most, seeds in _SEEDS if flows <= most), _LEAST_SEEDS)
@@ -128,6 +134,7 @@ class Study:
             network=fabric.settings.name,
             balancing=fabric.facts.balancing,
             fault=fabric.damage.description,
+            faulty_links=fabric.rows[fabric.damage.working_share < 1].tolist(),
             findings=(),
         )
         if isinstance(simulator, Finding):
@@ -150,12 +157,11 @@ class Study:
             "notes": tuple(dict.fromkeys([*simulator.notes, *fabric.notes()])),
         }
         report = report.model_copy(update=filled)
-        findings = [
-            *(simulator.findings(report.as_designed) if report.as_designed else ()),
-            *advice.network_findings(report, self._workload, fabric),
-        ]
+        own = tuple(simulator.findings(report.as_designed)) if report.as_designed else ()
+        report = report.model_copy(update={"findings": own})
+        findings = [*own, *advice.network_findings(report, self._workload, fabric)]
         findings.sort(key=lambda each: _SEVERITIES.index(each.severity))
-        return report.model_copy(update={"findings": tuple(findings)})
+        return report.model_copy(update={"findings": tuple(findings)}).priced_for(self._workload)
 
     def _in_order(
         self, trials: list[Trial], known_s: Mapping[Trial, float]

@@ -11,7 +11,11 @@ async function check() {
   if (!jobs || isSending()) return;
   const unfinished = await (await fetch(url)).json();
   const heldUp = document.getElementById("held-up");
-  heldUp.textContent = jobs.split(",").map((job) => unfinished[job]?.notice).find(Boolean) ?? "";
+  heldUp.textContent =
+    jobs
+      .split(",")
+      .map((job) => unfinished[job]?.notice)
+      .find(Boolean) ?? "";
   heldUp.hidden = !heldUp.textContent;
   for (const [job, { done, steps }] of Object.entries(unfinished)) {
     if (!steps) continue;

@@ -11,6 +11,7 @@ from typing import Any
 
 from planner import build_plan, limits, read_design
 from planner.design.files import read_json
+from planner.errors import refusal, suggestion
 from planner.simulation.results import Report, Run
 from planner.wording import counted
 from studio.quantities import quantity
@@ -20,6 +21,7 @@ def add_commands(commands: Any) -> None:
     simulate = commands.add_parser("simulate", help="time a design's workloads on its own wiring")
     simulate.add_argument("design", type=Path, metavar="DESIGN", help="a YAML or JSON design file")
     simulate.add_argument("--json", action="store_true", help="print JSON")
+    simulate.add_argument("--workload", metavar="NAME", help="run only this one")
     simulate.add_argument("--compare", action="store_true", help="try every way of balancing")
     simulate.set_defaults(run=_simulate)
 
@@ -33,10 +35,14 @@ def _simulate(options: argparse.Namespace) -> int:
     from planner.simulation.study import Study
 
     design = read_design(options.design)
+    names = [workload.name for workload in design.workloads]
+    if options.workload not in (None, *names):
+        raise refusal("--workload", f"There is no such one. {suggestion(options.workload, names)}")
     plan = build_plan(design)
     reports = {
         workload.name: Study(plan, design, index, compares=options.compare).report()
         for index, workload in enumerate(design.workloads)
+        if options.workload in (None, workload.name)
     }
     if options.json:
         listed = [{"name": name, **_as_data(each)} for name, each in reports.items()]
@@ -57,7 +63,9 @@ def _as_data(report: Report) -> dict[str, Any]:
     own = report.as_designed
     return {
         **(of_run(own) if own else {"time_s": None, "busbw_gb_s": None}),
-        **report.model_dump(exclude={"runs": True, "findings": {"__all__": {"remedy"}}}),
+        **report.model_dump(
+            exclude={"runs": True, "faulty_links": True, "findings": {"__all__": {"remedy"}}}
+        ),
         "notes": [*(own.notes if own else ()), *report.notes],
         "compared": [of_run(run) for run in report.runs if run is not own],
     }
@@ -75,8 +83,19 @@ def _in_words(name: str, report: Report) -> Iterator[str]:
             figures[0] += f" ({spread} over {run.seeds} seeds)"
         if run.busbw_gb_s:
             figures.append(f"{run.busbw_gb_s:,.1f} GB/s of bus bandwidth")
-        if run.step:
-            figures.append(f"{run.step.mfu:.0%} MFU, {run.step.days:,.1f} days")
+        if run.step and run.budget:
+            parts = (run.step.compute_s, run.step.exposed_s, run.step.bubble_s)
+            figures += [
+                "{} compute, {} exposed, {} bubble".format(
+                    *(quantity(each, "s") for each in parts)
+                ),
+                f"{run.step.mfu:.0%} MFU, {run.budget.days:,.1f} days",
+                f"idle GPUs costing {run.budget.idle_cost:,.0f}",
+            ]
+        if run.transfers:
+            figures.append(f"saturating at {run.transfers.network_limit_per_s:,.1f} a second")
+        if run.sharing and run.sharing.requests_beside:
+            figures.append(f"requests' p99 {quantity(run.sharing.requests_beside.p99_s, 's')}")
         if run.traffic:
             figures.append(f"by the {run.traffic.engine} engine")
         yield f"  {run.label}: {', '.join(figures)}"

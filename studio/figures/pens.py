@@ -1,5 +1,6 @@
 """How a bundle of links is drawn, for each way of colouring the fabric."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,9 +22,15 @@ class Pen:
     order: float = 0
 
 
-_WITHIN_CAPACITY = Pen("Within capacity", theme.CALM)
-_OVERLOADED = Pen("A link at up to 200%", theme.WARM, 1.5, order=1)
-_BADLY_OVERLOADED = Pen("A link over 200%", theme.HOT, 2.8, order=2)
+# Each is for loads up to its number.
+_LOAD_PENS = (
+    (0, Pen("Idle", theme.LINE, 1, order=0)),
+    (1, Pen("Within capacity", theme.CALM, 1.2, order=1)),
+    (2, Pen("Up to 200%", theme.WARM, 1.5, order=2)),
+    (5, Pen("Up to 500%", theme.HOT, 2.2, order=3)),
+    (math.inf, Pen("Over 500%", "var(--heat-high)", 3.4, order=4)),
+)
+_FAULTY = Pen("With a lost or slow link", theme.INK, 3.4, order=5)
 
 
 def pen_for(bundle: Bundle, colouring: Colouring, role: str) -> Pen:
@@ -35,7 +42,6 @@ def pen_for(bundle: Bundle, colouring: Colouring, role: str) -> Pen:
         place = MEDIA.index(bundle.medium)
         return Pen(bundle.medium, theme.SERIES[place], 1.3, place)
     if colouring == "load" and bundle.load is not None:
-        if bundle.load > 2:
-            return _BADLY_OVERLOADED
-        return _OVERLOADED if bundle.load > 1 else _WITHIN_CAPACITY
+        graded = next(pen for most, pen in _LOAD_PENS if bundle.load <= most)
+        return _FAULTY if bundle.faulty else graded
     return Pen(None, theme.role_colour(role))

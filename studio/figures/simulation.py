@@ -97,7 +97,7 @@ def queue_depth(trace: QueueTrace) -> theme.Plot:
         "hovertemplate": "%{y:.3s}B at %{x:.3s}s<extra></extra>",
         "showlegend": False,
     }
-    pens = cycle(((theme.WARM, "dash"), (theme.HOT, "dot")))
+    pens = cycle(((theme.WARM, "dash"), (theme.HOT, "dot"), (theme.MUTED, "dashdot")))
     thresholds = [
         _line(f"{name}, {quantity(size, 'B')}", *pen, xref="paper", x0=0, x1=1, y0=size, y1=size)
         for (name, size), pen in zip(trace.thresholds_bytes.items(), pens, strict=False)
@@ -109,5 +109,10 @@ def queue_depth(trace: QueueTrace) -> theme.Plot:
         shapes=thresholds,
         showlegend=True,
         xaxis=_SECONDS,
-        yaxis={"tickformat": "~s", "ticksuffix": "B", "rangemode": "tozero"},
+        yaxis={
+            "tickformat": "~s",
+            "ticksuffix": "B",
+            "ticklabelstandoff": 8,
+            "rangemode": "tozero",
+        },
     )

@@ -9,7 +9,7 @@ _USUAL: dict[str, Entry] = {
     "all-to-all": {"bytes": 2 * 10**9},
     "permutation": {"bytes": 10**8},
     "incast": {"bytes": 10**7},
-    "checkpoint": {"bytes": 10**12},
+    "checkpoint": {"bytes": 10**12, "storage_gb_s": 40},
     "flows": {"flows": [[0, 8, 10**9], [1, 8, 10**9]]},
     "training": {},
     "split-inference": {},
@@ -38,8 +38,10 @@ def first_settings(kind: str, sketch: Sketch) -> Entry:
         )
     if kind == "split-inference":
         prefill = _pool_with(sketch, "prefill") or pools[0]
-        others = (key for key in (_pool_with(sketch, "decode"), *pools) if key and key != prefill)
+        roles = ("decode", "inference", "training", "prefill")
+        with_gpus = (each for role in roles for each in sketch["pools"] if each.get("role") == role)
+        others = (each["id"] for each in with_gpus if each["id"] != prefill)
         if not (decode := next(others, None)):
-            raise refusal("", "Split inference needs two pools. Add one under Sketch first.")
+            raise refusal("", "Split inference needs two GPU pools. Add one under Sketch first.")
         return settings | {"pool": prefill, "decode_pool": decode}
     return settings if kind == "flows" else settings | {"placement": usual["placement"]}

@@ -200,6 +200,9 @@ class Simulation(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="simulations")
     key = models.CharField(max_length=64, db_index=True)
     job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+    # Set where it was started from a draft, whose later runs supersede it.
+    draft = models.ForeignKey(Draft, models.SET_NULL, null=True, related_name="simulations")
+    workload = models.CharField(max_length=100, blank=True)
 
     def __str__(self) -> str:
         return self.key

@@ -1,18 +1,23 @@
 """Starting simulations, and finding the one that belongs to a plan and a workload."""
 
 import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from pydantic import ValidationError
 
 from planner import Design, Plan
+from planner.design.model import TRANSPORT_KEYS
 from planner.design.workloads import Workload
 from planner.simulation.results import MODEL_VERSION, Report
-from studio.jobs.models import Job, Queue
+from studio.jobs.models import UNFINISHED, Job, Queue, State
 from studio.jobs.sending import check_room_for_a_job, start_job
-from studio.projects.models import Project, Simulation
+from studio.projects.models import Draft, Project, Simulation
 from studio.projects.tasks import SIMULATE
 
 
@@ -26,6 +31,7 @@ class Experiment:
     plan: Plan
     plan_key: str
     baseline_key: str | None
+    draft: Draft | None
 
     @property
     def workload(self) -> Workload:
@@ -33,15 +39,25 @@ class Experiment:
 
     @cached_property
     def key(self) -> str:
-        """A new name for the design, a price or another workload changes no result."""
+        """Prices, other workloads, and how other networks move packets change no result."""
         names = (self.workload.name, getattr(self.workload, "beside", None))
+        design = self.design.without_positions()
+        unused: dict[str, Any] = dict.fromkeys(("name", "prices", "workloads"), True)
+        unused["networks"] = {
+            index: TRANSPORT_KEYS
+            for index, network in enumerate(design.networks)
+            if self.workload.pool not in network.pools
+        }
         inputs = (
-            self.design.without_positions().model_dump_json(
-                exclude={"name", "prices", "workloads"}
-            ),
+            design.model_dump_json(exclude=unused),
             self.workload.name,
-            *(each.model_dump_json() for each in self.design.workloads if each.name in names),
-            self.plan.summary.model_dump_json(include={"networks", "layout"}),
+            *(
+                each.model_dump_json(exclude={"gpu_hour_price", "train_tokens"})
+                for each in design.workloads
+                if each.name in names
+            ),
+            self.plan.summary.layout.model_dump_json(),
+            str([facts.links for facts in self.plan.summary.networks.values()]),
             self.plan.catalog.digest,
             str(MODEL_VERSION),
             self.baseline_key or "",
@@ -57,7 +73,21 @@ class Experiment:
 
     @cached_property
     def report(self) -> Report | None:
-        return Report.model_validate(self.job.result) if self.job and self.job.result else None
+        if not (self.job and self.job.result):
+            return None
+        return Report.model_validate(self.job.result).priced_for(self.workload)
+
+    @cached_property
+    def earlier_s(self) -> float | None:
+        """The time that this draft's run of this workload took before the edits since."""
+        if not (self.draft and self.job):
+            return None
+        own = self.draft.simulations.filter(workload=self.workload.name, job__state=State.DONE)
+        earlier = own.filter(job__lt=self.job.pk).select_related("job").order_by("pk").last()
+        with suppress(ValidationError):
+            run = Report.model_validate(earlier.job.result).as_designed if earlier else None
+            return run.time_s if run else None
+        return None
 
     @transaction.atomic
     def start(self, user: User) -> None:
@@ -74,4 +104,17 @@ class Experiment:
             document=self.design.to_document(),
             workload=self.index,
         )
-        Simulation.objects.create(project=self.project, key=self.key, job=job)
+        Simulation.objects.create(
+            project=self.project,
+            key=self.key,
+            job=job,
+            draft=self.draft,
+            workload=self.workload.name,
+        )
+
+
+def cancel_superseded(draft: Draft, current: Sequence[Experiment]) -> None:
+    """Runs that an edit has hidden, which would keep the next one waiting."""
+    unfinished = draft.simulations.filter(job__state__in=UNFINISHED).select_related("job")
+    for simulation in unfinished.exclude(key__in=[each.key for each in current]):
+        simulation.job.cancel()

@@ -13,6 +13,8 @@ from studio.workspace.form_field import Field, folded, select, words
 from studio.workspace.selection import Selection
 from studio.workspace.workload_forms import workload_fields
 
+TRANSPORT_FOLD = "Balancing and lossless settings"
+
 _AUTOMATIC = ("", "Automatic")
 _MEDIA = (
     ("auto", "Best that reaches"),
@@ -108,7 +110,7 @@ def _network_fields(network: Entry) -> list[Field]:
         ),
         *folded("Pin counts", *_pin_fields()),
         *folded(
-            "Balancing and lossless settings",
+            TRANSPORT_FOLD,
             select("balancing", "Balancing", [_AUTOMATIC, *BALANCING_NAMES.items()]),
             Field("queue_pairs", "Queue pairs a connection"),
             select("congestion_control", "Congestion control", _CONGESTION_CONTROLS),

@@ -1,10 +1,12 @@
 """What a workspace page shows: the user's draft, or a saved version."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -27,7 +29,7 @@ from studio.projects.drafts import draft_for, draft_plan, earlier_plan, has_chan
 from studio.projects.fixing import adapted
 from studio.projects.models import Draft, Project, Version
 from studio.projects.plans import stored_plan
-from studio.projects.simulations import Experiment
+from studio.projects.simulations import Experiment, cancel_superseded
 from studio.projects.sketch import Sketch, catalog_of, design_of, sketch_of
 
 
@@ -119,9 +121,18 @@ class Workspace:
         if self.version and not self.draft:
             key = self.version.plan_id or key
         return [
-            Experiment(self.project, self.design, index, self.current_plan, key, baseline_key)
+            Experiment(
+                self.project, self.design, index, self.current_plan, key, baseline_key, self.draft
+            )
             for index in range(len(self.design.workloads))
         ]
+
+    def simulate(self, experiments: Sequence[Experiment], user: User) -> None:
+        """Raises TooManyJobsError."""
+        if self.draft:
+            cancel_superseded(self.draft, self.experiments)
+        for experiment in experiments:
+            experiment.start(user)
 
     @cached_property
     def base_url(self) -> str:

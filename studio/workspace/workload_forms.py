@@ -32,7 +32,7 @@ _BYTES_LABELS = {
 _PLACEMENTS = (("packed", "Packed: in wiring order"), ("scattered", "Scattered: at random"))
 _ALGORITHMS = (("ring", "Ring"), ("tree", "Tree"), ("in-network", "In the network (SHARP)"))
 _RELAYS = (
-    ("where-needed", "Where there is no other path"),
+    ("auto", "Automatic"),
     ("always", "Always"),
     ("never", "Never"),
 )
@@ -76,14 +76,14 @@ def workload_fields(workload: Entry, sketch: Sketch) -> list[Field]:
     what_if = folded(
         "What if",
         select("what_if", "Fault", [("", "None"), *faults_for(workload)]),
-        Field("what_if_at", "Where (switches, or device:port)", hint="One that the pool uses"),
+        Field("what_if_at", "Where (switches, or device:port)", hint="One that the job uses"),
         Field("slow_to_percent", "A slow one runs at (%)"),
     )
     return [Field("name", "Name"), *fields, *what_if]
 
 
 def _bytes(kind: str) -> Field:
-    return Field("bytes", f"{_BYTES_LABELS.get(kind, 'Tensor size')} (bytes, such as 8e9)")
+    return Field("bytes", f"{_BYTES_LABELS.get(kind, 'Tensor size')} (bytes, or such as 8 GB)")
 
 
 def _job_fields() -> list[Field]:

@@ -36,7 +36,14 @@ INCAST = {"kind": "incast", "bytes": 1e7}
         ({"kind": "all-to-all", "bytes": SIZE}, 120 / 128 * SIZE, 127 / 128 * SIZE),
         ({"kind": "permutation", "bytes": SIZE}, SIZE, SIZE),
         ({"kind": "incast", "bytes": SIZE, "senders": 20}, 20 * SIZE, None),
-        ({"kind": "flows", "flows": "0 9 8e9\n1;9;8e9\n2,3,8e9"}, 2 * SIZE, None),
+        (
+            {
+                "kind": "flows",
+                "flows": "From\tTo\tBytes\n0\t9\t8,000,000,000\n\n1;9;8 GB\n2, 3, 8e9",
+            },
+            2 * SIZE,
+            None,
+        ),
     ],
     ids=lambda each: each["kind"] if isinstance(each, dict) else "",
 )
@@ -141,14 +148,19 @@ def test_infiniband_has_static_and_adaptive_routes_and_credits_in_place_of_pause
         queues = run.traffic.queues
         assert (queues.pauses, queues.marked_bytes, queues.dropped_bytes) == (0, 0, 0)
         assert queues.held_ports > 0
-        assert queues.trace.thresholds_bytes == {"Credits run out": 400_000}
+        assert queues.trace.thresholds_bytes["Credits stop a port"] == 400_000
+        assert max(queues.trace.depths_bytes) <= max(queues.trace.thresholds_bytes.values())
 
 
 def test_the_queue_of_an_incast_is_traced_beside_the_networks_own_thresholds():
     report = report_of(INCAST, switch="sn5600", ecn_max_kb=150, pfc_xoff_kb=500)
     queues = report.as_designed.traffic.queues
     trace = queues.trace
-    assert trace.thresholds_bytes == {"ECN marks": 150_000, "PFC pauses": 500_000}
+    assert trace.thresholds_bytes == {
+        "ECN marks": 150_000,
+        "PFC pauses a port": 500_000,
+        "PFC pauses all 8 that feed it": 4_000_000,
+    }
     assert (trace.port.to_device, trace.port.flows, trace.port.load) == ("gpu-0001", 8, 8)
     # Eight flows bring 400 KB a microsecond, and the port takes away 50.
     assert np.diff(trace.depths_bytes)[2] == pytest.approx(350_000)
@@ -211,6 +223,7 @@ def test_rail_only_is_unreachable_across_rails_unless_a_server_relays():
     ("what_if", "network", "slower"),
     [
         ({"what_if": "lost-spine"}, {}, 2),
+        ({"what_if": "lost-spine", "what_if_at": "Spine 2"}, {}, 2),
         ({"what_if": "lost-link"}, {}, 32 / 31),
         ({"what_if": "slow-link", "slow_to_percent": 25}, {}, 32 / 31.25),
         ({"what_if": "slow-link", "what_if_at": "GPU-0003:osfp1p1"}, {}, 2),
@@ -253,7 +266,9 @@ def test_trials_give_the_same_report_in_any_order_and_on_any_worker():
 
 
 def test_a_percentile_is_given_only_where_there_are_flows_enough():
-    times = run_of({"kind": "all-to-all", "bytes": 1e8}, **ETHERNET).traffic.flow_times
+    times = run_of(
+        {"kind": "all-to-all", "bytes": 1e8, "relay": "never"}, **ETHERNET
+    ).traffic.flow_times
     assert (times.samples, times.p99_99_s) == (128 * 120, pytest.approx(times.max_s, rel=0.001))
     few = run_of(ALL_REDUCE, **ETHERNET).traffic.flow_times
     assert (few.p99_s is None, few.p99_9_s is None) == (False, True)
@@ -284,3 +299,59 @@ def test_a_bad_workload_is_refused_by_its_key(workload, message):
     with pytest.raises(DesignError) as refused:
         report_of(workload)
     assert str(refused.value).startswith(message)
+
+
+def test_reduction_in_the_network_needs_the_spines_for_one_stream_a_leaf():
+    sharp = ALL_REDUCE | {"algorithm": "in-network"}
+    assert run_of(sharp, count=64).traffic.flows_between_leaves == 16
+    spines = [f"backend-spine-{number:03d}" for number in range(1, 9)]
+    report = report_of(sharp | {"what_if": "lost-spine", "what_if_at": spines}, count=64)
+    assert "leaves are parted" in findings_of(report)["unreachable"].fix
+
+
+def test_a_mesh_gives_each_peer_one_link_where_a_switch_gives_it_all():
+    pair = {"kind": "flows", "flows": [[0, 1, 10**9]]}
+    amd = {"platform": "amd-mi300x-8", "count": 1, "switch": "sn5600"}
+    assert run_of(pair, **amd).time_s == pytest.approx(1 / 64)
+    assert run_of(pair, count=1).time_s == pytest.approx(1 / 450)
+    assert run_of(ALL_REDUCE, **amd).busbw_gb_s == pytest.approx(448)
+
+
+def test_an_all_to_all_on_rails_stays_on_its_rail_unless_relaying_is_off():
+    all_to_all = {"kind": "all-to-all", "bytes": 1e9}
+    relayed, direct = (run_of(all_to_all | {"relay": each}).traffic for each in ("auto", "never"))
+    assert (relayed.flows, relayed.flows_between_leaves) == (128 * 15, 0)
+    assert (direct.flows, direct.flows_between_leaves) == (128 * 120, 128 * 105)
+
+
+def test_each_sprayed_job_waits_for_a_straggler_of_its_own():
+    network = {"switch": "sn5600", "balancing": "spray", "topology": "top-of-rack"}
+    report = report_of(ALL_REDUCE | {"jobs": 4}, leaf_downlinks=8, **network)
+    expected_s = [report.bound_s * HEADERS / 0.88] * 4
+    assert list(report.as_designed.job_times_s.values()) == pytest.approx(expected_s, rel=0.002)
+    assert "stragglers" in findings_of(report)
+
+
+def test_a_neighbours_flows_are_not_in_the_workloads_figures():
+    small = {"kind": "all-reduce", "bytes": 1e8, "beside": "job 2"}
+    document = backend_design(16, **TOP_OF_RACK | ETHERNET)
+    run = study_of(document, small, {"kind": "all-to-all", "bytes": 1e11}).report().as_designed
+    assert (run.traffic.flows, run.traffic.flow_times.max_s < run.time_s) == (64, True)
+
+
+def test_a_fault_with_no_place_falls_on_the_job():
+    small = SCATTERED | {"servers": 2, "what_if": "lost-leaf"}
+    assert "unreachable" in findings_of(report_of(small, count=64, **TOP_OF_RACK))
+
+
+def test_gpus_that_have_each_lost_another_link_still_meet_over_the_spines():
+    lost = {"what_if": "lost-link", "what_if_at": "gpu-0001:BE1P1, gpu-0002:BE1P2"}
+    b300 = {"platform": "dgx-b300", "site": {"rack_power_kw": 70}, "topology": "dual-homed"}
+    report = report_of({"kind": "flows", "flows": [[0, 8, 10**9]]} | lost, **b300, **ETHERNET)
+    assert report.as_designed.time_s == pytest.approx(2 * report.healthy_s, rel=0.001)
+
+
+def test_queue_pairs_count_towards_the_limit_only_where_they_make_flows(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FLOWS", 200)
+    report = report_of(ALL_REDUCE, compares=True, queue_pairs=64, **TOP_OF_RACK | ETHERNET)
+    assert [run.balancing for run in report.runs] == ["adaptive", "spray"]

@@ -13,7 +13,9 @@ TRANSFER_S = CACHE_BYTES / 8 / LINE_RATE * HEADERS
 
 def split_inference(workload, prefills=2, decodes=6, **settings):
     pools = [pool(count=prefills, role="prefill"), pool("decode", count=decodes, role="decode")]
-    fabric = network("inference", "sn5600", ["gpu", "decode"], balancing="adaptive", **settings)
+    fabric = network(
+        "inference", "sn5600", ["gpu", "decode"], **{"balancing": "adaptive"} | settings
+    )
     study = study_of(
         design(pools, [fabric]), {"kind": "split-inference", "decode_pool": "decode"} | workload
     )
@@ -47,6 +49,14 @@ def test_narrow_uplinks_lower_the_rate_at_which_the_network_saturates():
     )
 
 
+def test_a_hash_saturates_with_its_slowest_uplink_where_adaptive_routing_goes_round():
+    slow = {"what_if": "slow-link", "slow_to_percent": 10, "requests_per_s": 0.5 / TRANSFER_S}
+    shape = {"prefills": 4, "decodes": 4, "topology": "top-of-rack", "leaf_downlinks": 32}
+    assert split_inference(slow, **shape).as_designed.transfers.network_limit_per_s > 3 / TRANSFER_S
+    [saturated] = split_inference(slow, balancing="ecmp", **shape).findings
+    assert f"about {0.4 / TRANSFER_S:.1f} requests" in saturated.cause
+
+
 def test_past_saturation_there_is_no_time_and_a_smaller_cache_is_offered_if_it_would_do():
     for load, has_remedy in ((1.5, True), (3, False)):
         report = split_inference({"requests_per_s": load * 2 / TRANSFER_S})
@@ -54,10 +64,10 @@ def test_past_saturation_there_is_no_time_and_a_smaller_cache_is_offered_if_it_w
         assert bool(report.findings[0].remedy) == has_remedy
 
 
-def checkpoint(workload, **settings):
+def checkpoint(workload, stores=2, **settings):
     pools = [
         pool(count=16),
-        pool("store", "storage-node", 2, "storage"),
+        pool("store", "storage-node", stores, "storage"),
         pool("web", "services-node", 4, "services"),
     ]
     names = [each["name"] for each in pools]
@@ -77,7 +87,14 @@ def test_a_checkpoint_takes_the_time_of_the_storage_nics_or_of_its_disks():
     assert "no-starvation" in findings_of(report)
     disks = checkpoint({"storage_gb_s": 20, "loading_gbps": 0})
     assert disks.bound_s == 25
-    assert disks.as_designed.time_s == pytest.approx(25, rel=0.02)
+    assert disks.as_designed.time_s == pytest.approx(25, rel=0.001)
+
+
+@pytest.mark.parametrize("stores", [32, 33, 65])
+def test_every_storage_node_takes_its_share(stores):
+    disks = {"storage_gb_s": 5, "loading_gbps": 0, "services_pool": None}
+    run = checkpoint(disks, stores, oversubscription=1).as_designed
+    assert run.time_s == pytest.approx(200 / stores, rel=0.001)
 
 
 def test_a_checkpoint_starves_requests_that_share_its_uplinks_unless_they_go_first():
@@ -113,7 +130,7 @@ def test_more_requests_than_the_links_carry_have_no_latency():
 def test_requests_are_left_out_openly_where_none_can_come_in():
     report = checkpoint({}, external_gbps=0)
     assert report.as_designed.sharing.requests_beside is None
-    assert any("no links to the outside" in note for note in report.notes)
+    assert {"no-way-in", "no-starvation"} & set(findings_of(report)) == {"no-way-in"}
 
 
 def test_a_checkpoint_needs_a_network_that_joins_its_pools():

@@ -14,6 +14,7 @@ from tests.planner.simulating import (
     HEADERS,
     LINE_RATE,
     NVL72,
+    TOP_OF_RACK,
     findings_of,
     report_of,
     run_of,
@@ -70,9 +71,11 @@ def test_mfu_days_and_idle_cost_follow_from_the_step():
     # Six for each weight that multiplies, and twelve for each pair of tokens in attention.
     flops = tokens * (6 * 69.5e9 + 12 * 80 * 8192 * 8192)
     assert step.mfu == pytest.approx(flops / (run.time_s * 128 * 989e12), rel=0.001)
-    assert step.days == pytest.approx(1e12 / tokens * run.time_s / 86_400)
+    assert run.budget.days == pytest.approx(1e12 / tokens * run.time_s / 86_400)
     idle_hours = 128 * (run.time_s - step.compute_s) / 3600 * 1e12 / tokens
-    assert step.idle_cost == pytest.approx(3 * idle_hours)
+    assert run.budget.idle_cost == pytest.approx(3 * idle_hours)
+    lost_hours = 128 * run.time_s * (1 - 1 / run.times_bound) / 3600 * 1e12 / tokens
+    assert run.budget.avoidable_cost == pytest.approx(3 * lost_hours)
 
 
 @pytest.mark.parametrize("interleave", [1, 4])
@@ -142,7 +145,7 @@ def test_activations_are_recomputed_only_where_memory_needs_it():
             {"pipeline": 32},
             "pipeline: Tensor 8 × pipeline 32 × context 1 × expert 1 takes 256 GPUs",
         ),
-        ({"expert": 2}, "expert: Expert parallelism must divide the model's 1 expert."),
+        ({"expert": 2}, "expert: Expert parallelism must divide the number of experts, 1."),
         ({"model": "own"}, "model: A model of your own needs at least its layers and hidden size."),
     ],
 )
@@ -159,3 +162,23 @@ def test_the_starters_story_comes_out_of_the_model():
     assert rails[0] == pytest.approx(rails[1], rel=0.001)
     assert scattered > 2 * rails[0]
     assert 0 < packed - rails[1] < (scattered - rails[0]) / 3
+
+
+def test_on_a_mesh_fewer_tensor_peers_get_fewer_links():
+    amd = {"platform": "amd-mi300x-8", "switch": "sn5600", "balancing": "adaptive"}
+    for tensor, gb_s in ((2, 64), (8, 448)):
+        each = exchanges_of(run_of(TRAINING | {"tensor": tensor}, **amd))["Tensor"]
+        sent = 2 * (tensor - 1) / tensor * each.bytes * each.times_a_step
+        assert each.total_s == pytest.approx(sent / gb_s / 1e9)
+
+
+def test_a_few_percent_of_a_step_lost_to_collisions_is_a_finding():
+    workload = TRAINING | {"placement": "scattered", "batch_sequences": 512}
+    report = report_of(workload, **TOP_OF_RACK, congestion_control="uec")
+    assert 1.01 < report.as_designed.times_bound < 1.1
+    assert "collisions" in findings_of(report)
+
+
+def test_a_batch_that_leaves_replicas_idle_is_a_finding():
+    small = findings_of(report_of(TRAINING | {"batch_sequences": 2}))["small-batch"]
+    assert ("88%" in small.cause, small.remedy.label) == (True, "Use 16 sequences")

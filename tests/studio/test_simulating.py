@@ -160,10 +160,44 @@ def test_a_findings_fix_is_one_click_and_the_job_is_then_faster(browser, project
     remedy = before.findings[0].remedy
     page = act(browser, project, "fix/", "simulate/", remedy=remedy.key)
     assert design_in(page).networks[0].balancing == "adaptive"
+    work()
+    after = page_of(browser, project).context
+    assert after["report"].as_designed.time_s < after["earlier_s"] / 2
+    assert after["earlier_s"] == before.as_designed.time_s
+
+
+def test_a_new_run_cancels_one_that_an_edit_has_hidden_and_spares_a_versions(
+    browser, project, work
+):
+    work()
+    of_version = browser.post(version_url(project, 1, "run/?workload=sync"), follow=True)
+    states = []
+    for size in ("1 MB", "2 MB"):
+        edit(browser, project, "workload=sync", bytes=size)
+        states.append(start(browser, project).context["run"].pk)
+    jobs = Job.objects.filter(pk__in=[of_version.context["run"].pk, *states]).order_by("pk")
+    assert [job.state for job in jobs] == [State.QUEUED, State.CANCELLED, State.QUEUED]
+
+
+def test_a_price_and_a_network_that_the_pool_is_not_on_need_no_new_run(browser, project, work):
+    act(browser, project, "add/", "simulate/", kind="workloads:training")
+    edit(browser, project, "workload=training", pool=NAME, model="moe", placement="packed")
+    start(browser, project, "workload=training")
+    work()
+    before = page_of(browser, project, "workload=training").context["shown"].budget
+    edit(browser, project, "network=frontend", queue_pairs="4")
+    after = edit(browser, project, "workload=training", "simulate", gpu_hour_price="5")
+    assert after.context["shown"].budget.idle_cost == pytest.approx(2 * before.idle_cost)
+    edit(browser, project, "network=backend", queue_pairs="4")
+    assert page_of(browser, project, "workload=training").context["report"] is None
+
+
+def test_a_lost_spine_is_marked_in_the_diagram(browser, project, work):
+    edit(browser, project, "network=backend", min_spines="2", balancing="adaptive")
+    edit(browser, project, "workload=sync", what_if="lost-spine")
     start(browser, project)
     work()
-    after = page_of(browser, project).context["report"]
-    assert after.as_designed.time_s < before.as_designed.time_s / 2
+    assert "With a lost or slow link" in page_of(browser, project).context["diagram"].json
 
 
 def test_run_all_starts_what_has_no_result(browser, project, work):

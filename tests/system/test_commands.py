@@ -115,7 +115,9 @@ def test_simulate_gives_no_time_for_what_is_unreachable(tmp_path, capsys):
 def test_simulate_compares_the_ways_of_balancing_when_asked(tmp_path, capsys):
     document = backend_design(40, topology="top-of-rack") | {"workloads": [all_reduce()]}
     (tmp_path / "design.json").write_text(json.dumps(document))
-    assert main(["simulate", str(tmp_path / "design.json"), "--compare"]) == 0
+    assert main(["simulate", str(tmp_path / "design.json"), "--workload", "sinc"]) == 2
+    assert "Did you mean 'sync'?" in capsys.readouterr().err
+    assert main(["simulate", str(tmp_path / "design.json"), "--workload", "sync", "--compare"]) == 0
     printed = capsys.readouterr().out
     assert "Static routes: " in printed
     assert "over 15 seeds" in printed

@@ -22,7 +22,7 @@ def test_the_story_is_cancelled_run_mended_and_tried_with_a_lost_leaf(page):
     expect(page.locator("#inspector-title")).to_have_text("4:1 ECMP, packed")
     run(page)
     expect(page.locator("#advice")).to_contain_text("Flows collide", timeout=90_000)
-    expect(figure(page, "Queue at the busiest port")).to_contain_text("PFC pauses, 400 KB")
+    expect(figure(page, "Queue at the busiest port")).to_contain_text("PFC pauses a port, 400 KB")
     expect(figure(page, "Where the step goes")).to_contain_text("Exposed communication")
     expect(page.locator("#ports")).to_contain_text("oversubscribed-leaf")
     assert serious_violations(page) == []
@@ -30,8 +30,11 @@ def test_the_story_is_cancelled_run_mended_and_tried_with_a_lost_leaf(page):
     expect(figure(page, "Load on each bundle of links: Spraying")).to_be_visible()
 
     page.get_by_role("button", name="Use adaptive routing").click()
-    expect(page.get_by_text("It has not been run with this wiring")).to_be_visible()
+    expect(page.get_by_text("in the run before")).to_be_visible(timeout=90_000)
+    expect(page.locator("#advice")).to_contain_text("A better fabric would gain no more")
     expect(key_figure(page, "Training step")).to_have_text("–")
+    page.get_by_role("link", name="Balancing and PFC").click()
+    expect(page.get_by_label("Balancing", exact=True)).to_have_value("adaptive")
     page.get_by_role("button", name="Lose a leaf").click()
     expect(page.get_by_role("button", name="Lose a leaf")).to_have_attribute("aria-pressed", "true")
     run(page)

@@ -61,7 +61,7 @@ def test_three_networks_from_an_empty_canvas_down_to_a_port(page):
     expect(page.locator(".line-label")).to_have_text(["8 × 400G", "4 × 400G", "1 × 1G"])
 
     start_drag(page, handle(page, "pool=storage"), middle(card(page, "network=backend")))
-    expect(page.locator("#line-hint")).to_contain_text("has no ports for a backend network")
+    expect(page.locator("#line-hint")).to_contain_text("has no ports for backend networks")
     page.mouse.move(*middle(card(page, "network=frontend")), steps=4)
     expect(page.locator("#line-hint")).to_have_text("These fit.")
     page.mouse.up()

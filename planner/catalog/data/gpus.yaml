@@ -70,6 +70,7 @@
   memory_gb: 192
   bf16_dense_tflops: 1307
   scale_up_gb_s: 448.0
+  scale_up_mesh_links: 7
   sources:
   - github:stas00/ml-engineering/compute/accelerator/README.md
   - github:stas00/ml-engineering/network/README.md
@@ -80,6 +81,7 @@
   memory_gb: 256
   bf16_dense_tflops: 1307
   scale_up_gb_s: 448.0
+  scale_up_mesh_links: 7
   sources:
   - github:stas00/ml-engineering/compute/accelerator/README.md
   - github:stas00/ml-engineering/network/README.md
@@ -90,19 +92,23 @@
   memory_gb: 288
   bf16_dense_tflops: 2517
   scale_up_gb_s: 537.5
+  scale_up_mesh_links: 7
   sources:
   - github:stas00/ml-engineering/compute/accelerator/README.md
   - github:stas00/ml-engineering/network/README.md
   - secondary:amd-node-catalog
+  estimated: [scale_up_mesh_links]
 
 - id: gaudi3
   name: Intel Gaudi 3 OAM
   memory_gb: 128
   bf16_dense_tflops: 1677
   scale_up_gb_s: 525.0
+  scale_up_mesh_links: 7
   sources:
   - github:stas00/ml-engineering/compute/accelerator/README.md
   - github:stas00/ml-engineering/network/README.md
+  estimated: [scale_up_mesh_links]
 
 - id: l40s
   name: NVIDIA L40S

@@ -11,4 +11,4 @@ networks:
 workloads:
   - {name: all-reduce, kind: all-reduce, pool: gpu, bytes: 8000000000, placement: scattered}
   - {name: 70B training step, kind: training, pool: gpu, placement: scattered}
-  - {name: checkpoint, kind: checkpoint, pool: gpu, storage_pool: storage, bytes: 1000000000000}
+  - {name: checkpoint, kind: checkpoint, pool: gpu, storage_pool: storage, bytes: 1 TB, storage_gb_s: 40}

@@ -1,13 +1,12 @@
 """A checkpoint and data loading, beside requests from outside, on one network."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from planner.arrays import Floats, Ints
 from planner.catalog.parts import Balancing
-from planner.design.remedies import on_workload
+from planner.design.remedies import on_network, on_workload
 from planner.design.workloads import Checkpoint
 from planner.simulation.buffers import pooled, standing_queue_bytes
 from planner.simulation.bursts import Sent, within_the_limit
@@ -20,8 +19,9 @@ from planner.simulation.workloads.simulator import Measured, OverwhelmedError, S
 from planner.summary.findings import Finding, finding
 from planner.wording import counted
 
-# The storage nodes that a server's file is striped over, unless it takes more to use them all.
-_STRIPES = 4
+_LEAST_STRIPES = 4
+# With this many parts each, storage nodes get the same within 2%.
+_PARTS_THAT_EVEN_OUT = 50
 _FULL = 0.999
 # A kind of traffic is starved when it is this many times slower, or gets this much less.
 _STARVED = 2.0
@@ -33,9 +33,9 @@ class CheckpointSimulator(Simulator):
     def __init__(self, fabric: Fabric, workload: Checkpoint) -> None:
         self.fabric, self._workload = fabric, workload
         servers, stores = fabric.links_of(workload.pool), fabric.links_of(workload.storage_pool)
-        stripes = max(min(_STRIPES, len(stores)), math.ceil(len(stores) / len(servers)))
+        stripes = _stripes(len(servers), len(stores))
         turn = np.arange(len(servers) * stripes)
-        lanes = max(servers.shape[1], stores.shape[1]) * fabric.settings.queue_pairs
+        lanes = max(servers.shape[1], stores.shape[1]) * fabric.flows_a_connection
         self.flows = within_the_limit(2 * len(turn) * lanes)
 
         sizes = np.full(len(turn), workload.bytes / len(turn))
@@ -51,6 +51,7 @@ class CheckpointSimulator(Simulator):
         self._requests = self._requests_on_this_network()
         disks_s = workload.bytes / (len(stores) * (workload.storage_gb_s or np.inf) * 1e9)
         self.bound_s = max(fabric.line_rate_s(self._checkpoint), disks_s)
+        self._is_bound_by_disks = self.bound_s == disks_s
         self.measure = "Reading a checkpoint" if workload.restore else "Writing a checkpoint"
         self.description = self._describe()
 
@@ -58,9 +59,10 @@ class CheckpointSimulator(Simulator):
         pool, settings = self._workload.services_pool, self.fabric.settings
         if pool is None:
             return None
-        if pool not in settings.pools or not len(self.fabric.links_to_the_outside()):
-            lack = "no links to the outside" if pool in settings.pools else f"no pool '{pool}'"
-            self.notes.append(f"'{settings.name}' has {lack}, so no request meets the checkpoint.")
+        if pool not in settings.pools:
+            self.notes.append(f"'{pool}' is not on '{settings.name}', so requests never meet this.")
+            return None
+        if not len(self.fabric.links_to_the_outside()):
             return None
         requests, network = (
             Requests(self.fabric, self._workload, pool),
@@ -138,7 +140,10 @@ class CheckpointSimulator(Simulator):
         flows, links = len(wanted_gbps), len(link_gbps)
         disks = links + np.tile(self._store.repeat(flows // len(self._store)), 2)
         wants = np.concatenate([np.full(flows, NO_HOP), links + self._stores + np.arange(flows)])
-        disk_gbps = np.full(self._stores, 8 * (self._workload.storage_gb_s or 1e9))
+        # Rates count headers, which never reach a disk.
+        transport = self.fabric.under(self.fabric.facts.balancing).transport
+        on_the_wire = 8 * transport.packet_bytes / transport.payload_bytes
+        disk_gbps = np.full(self._stores, on_the_wire * (self._workload.storage_gb_s or 1e9))
         capacity = np.concatenate([link_gbps, disk_gbps, wanted_gbps])
         return max_min_rates(np.column_stack([hops, disks, wants]), capacity)
 
@@ -147,9 +152,27 @@ class CheckpointSimulator(Simulator):
             return
         starved = list(self._starved(run, sharing))
         yield from starved
-        if not starved:
-            cause = "No kind of traffic here makes another twice as slow."
-            yield finding("note", "no-starvation", cause, "They can share this network.")
+        if self._is_bound_by_disks:
+            cause = (
+                "The storage's own speed sets the best possible time, and data loading shares it."
+            )
+            yield finding("note", "storage-bound", cause, "Add storage nodes, or use faster ones.")
+        settings = self.fabric.settings
+        if self._workload.services_pool in settings.pools and not self._requests:
+            yield finding(
+                "warning",
+                "no-way-in",
+                f"Requests were not simulated, as '{settings.name}' has no links to the outside.",
+                "Give it some bandwidth to the outside.",
+                on_network("Add 800G to the outside", settings, external_gbps=800),
+            )
+        elif not starved:
+            slower = run.time_s / sharing.checkpoint_alone_s
+            cause = f"Other traffic makes the checkpoint {slower:.2f} times as long."
+            if sharing.requests_alone and sharing.requests_alone == sharing.requests_beside:
+                is_first = self._workload.prioritise_requests
+                cause += " Requests go first." if is_first else " Requests cross none of its links."
+            yield finding("note", "no-starvation", cause, "Nothing is starved: made twice as slow.")
 
     def _starved(self, run: Run, sharing: Sharing) -> Iterator[Finding]:
         alone_s, beside_s = (
@@ -180,6 +203,15 @@ class CheckpointSimulator(Simulator):
                 " times as slow.",
                 "Add uplinks, or give storage a network of its own.",
             )
+
+
+def _stripes(servers: int, stores: int) -> int:
+    """The storage nodes that each server's file goes to: the fewest that load them all evenly."""
+    return next(
+        stripes
+        for stripes in range(min(_LEAST_STRIPES, stores), stores + 1)
+        if servers * stripes % stores == 0 or servers * stripes >= _PARTS_THAT_EVEN_OUT * stores
+    )
 
 
 def _as_a_newcomer_finds(

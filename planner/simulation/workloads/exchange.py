@@ -40,7 +40,7 @@ class ExchangeSimulator(Simulator):
         self.bound_s = max(burst.bound_s for burst in own)
         self._is_bound_inside = self.bound_s > max(burst.line_rate_s for burst in own)
         flows = sum(len(burst.flows.sizes) for burst in self._bursts.values())
-        self.flows = within_the_limit(flows * fabric.settings.queue_pairs)
+        self.flows = within_the_limit(flows * fabric.flows_a_connection)
         self.measure = "Time for all flows" if workload.kind == "flows" else f"One {workload.kind}"
         self.description = self._describe(beside)
 
@@ -90,7 +90,8 @@ class ExchangeSimulator(Simulator):
         )
 
     def run(self, balancing: Balancing, seed: int) -> Measured:
-        times_s, sent = run_bursts(self.fabric.under(balancing), list(self._bursts.values()), seed)
+        network, bursts = self.fabric.under(balancing), list(self._bursts.values())
+        times_s, sent = run_bursts(network, bursts, seed, self._workload.jobs)
         time_s, bus_bytes = max(times_s[: self._workload.jobs]), self._bus_bytes()
         figures = Figures(
             busbw_gb_s=bus_bytes and bus_bytes / time_s / 1e9,

@@ -36,7 +36,7 @@ class Simulator:
     description: str
     measure: str
     bound_s: float
-    # The most in any one run of an engine, with queue pairs.
+    # The most in any one run of an engine, under the network's own balancing.
     flows: int
     notes: list[str]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import get_args
 
 import numpy as np
 
@@ -29,13 +30,13 @@ _SHORTEST_STEP = 0.02
 _SETTLED = 10
 _NOTABLE_SHARE = 0.2
 _USUAL_TENSOR = 8
+# The other two place flows that start together.
+_BALANCINGS: tuple[Balancing, ...] = ("ecmp", "adaptive", "spray")
 
 
 class SplitInferenceSimulator(Simulator):
     """Its time is the 99th percentile of a transfer's."""
 
-    # The other two place flows that start together.
-    balancings = ("ecmp", "adaptive", "spray")
     measure = "A KV-cache transfer (p99)"
 
     def __init__(self, fabric: Fabric, workload: SplitInference) -> None:
@@ -51,20 +52,25 @@ class SplitInferenceSimulator(Simulator):
         tokens = workload.prompt_tokens
         self._cache_bytes = model.cache_numbers(tokens) * workload.cache_bits / 8
         rate = model.flops_a_gpu(prefill.part.bf16_dense_tflops, workload.efficiency_percent)
-        self._prefill_s = tokens * model.layer_flops(tokens) / (self._tensor * rate)
+        # With the causal mask, a token attends to half of the prompt on average.
+        self._prefill_s = tokens * model.layer_flops(tokens // 2) / (self._tensor * rate)
 
         lanes = max(gpus.links.shape[1] for gpus in (prefill, decode))
-        a_request = self._tensor * lanes * fabric.settings.queue_pairs
+        a_request = self._tensor * lanes * fabric.flows_a_connection
         self._requests = min(_REQUESTS, _MOST_FLOWS // a_request)
         if self._requests < _LEAST_REQUESTS:
             message = f"A request takes {a_request:,} flows, which is too many to run hundreds."
             raise refusal("tensor", f"{message} Use smaller instances or fewer queue pairs.")
         self.flows = self._requests * a_request
         self.bound_s = fabric.line_rate_s(self._transfers(*np.zeros((2, 1), np.int64))[0])
-        self._limit_per_s = self._saturation_per_s()
-        if workload.requests_per_s >= self._limit_per_s:
-            raise OverwhelmedError(self._saturated())
-        self._usual_s = self.bound_s / (1 - workload.requests_per_s / self._limit_per_s)
+        self._limits_per_s = self._saturation_per_s()
+        limit_per_s = self._limits_per_s[fabric.facts.balancing]
+        if workload.requests_per_s >= limit_per_s:
+            raise OverwhelmedError(self._saturated(limit_per_s))
+        self.balancings = tuple(
+            each for each in _BALANCINGS if workload.requests_per_s < self._limits_per_s[each]
+        )
+        self._usual_s = self.bound_s / (1 - workload.requests_per_s / limit_per_s)
 
         self.description = (
             f"{workload.requests_per_s:,g} requests a second of {tokens:,} tokens, for "
@@ -72,7 +78,10 @@ class SplitInferenceSimulator(Simulator):
             f"'{workload.pool}' to {self._instances[1]:,} in '{workload.decode_pool}', "
             f"of {counted(self._tensor, 'GPU')} each."
         )
-        self.notes = ["Time to first token is prefill and transfer, with no wait for a free GPU."]
+        self.notes = [
+            "Time to first token is prefill and transfer, with no wait for a free GPU.",
+            "Balancing that places flows as they start together, or that saturates, is left out.",
+        ]
         if self._requests / workload.requests_per_s < _SETTLED * self._usual_s:
             self.notes.append(
                 f"The {self._requests:,} requests of a run are too few for a backlog to build up "
@@ -90,8 +99,8 @@ class SplitInferenceSimulator(Simulator):
         flows, message = self.fabric.striped(sources, destinations, sizes)
         return flows, message // self._tensor
 
-    def _saturation_per_s(self) -> float:
-        """Where the busiest link is full, with requests spread evenly and uplinks used evenly."""
+    def _saturation_per_s(self) -> dict[Balancing, float]:
+        """Where the busiest link is full, with requests spread evenly over the instances."""
         prefills, decodes = self._instances
         pairs = prefills * decodes
         if pairs > self._requests:
@@ -104,18 +113,30 @@ class SplitInferenceSimulator(Simulator):
         network = self.fabric.under("adaptive")
         paths, sizes = network.route(flows, seed=0)
         busy_s = network.busy_s(network.resources_on(paths), network.transport.wire_bytes(sizes))
-        return pairs / float(busy_s.max())
 
-    def _saturated(self) -> Finding:
+        # A hash gives each uplink the same share, so the slowest of them fills first.
+        router, slowest_gbps = network.router, np.full(len(busy_s), np.inf)
+        np.minimum.at(
+            slowest_gbps, network.resource[router.is_up], router.capacity_gbps[router.is_up]
+        )
+        hashed_gbps = slowest_gbps * np.maximum(network.arcs_in_resource, 1)
+        usable_gbps = {"ecmp": hashed_gbps, "spray": self.fabric.under("spray").stragglers_gbps}
+        gigabits = busy_s * network.capacity_gbps
+        return {
+            each: pairs / float((gigabits / usable_gbps.get(each, network.capacity_gbps)).max())
+            for each in get_args(Balancing)
+        }
+
+    def _saturated(self, limit_per_s: float) -> Finding:
         workload = self._workload
         return finding(
             "error",
             "saturated",
-            f"'{self.fabric.settings.name}' saturates at about {self._limit_per_s:,.3g} requests "
+            f"'{self.fabric.settings.name}' saturates at about {limit_per_s:,.1f} requests "
             f"a second, so at {workload.requests_per_s:,g} transfers pile up without end.",
             "Add servers or uplinks, or keep the cache in fewer bits.",
             on_workload("Use an 8-bit cache", workload, cache_bits=8)
-            if workload.requests_per_s < self._limit_per_s * workload.cache_bits / 8
+            if workload.requests_per_s < limit_per_s * workload.cache_bits / 8
             else None,
         )
 
@@ -140,7 +161,7 @@ class SplitInferenceSimulator(Simulator):
             prefill_s=self._prefill_s,
             median_share_of_first_token=median_s / (median_s + self._prefill_s),
             p99_share_of_first_token=p99_s / (p99_s + self._prefill_s),
-            network_limit_per_s=self._limit_per_s,
+            network_limit_per_s=self._limits_per_s[balancing],
             prefill_limit_per_s=prefills / self._prefill_s,
         )
         return Measured(p99_s, Figures(transfers=transfers), Sent(network, paths, sizes, outcome))
@@ -162,6 +183,9 @@ class SplitInferenceSimulator(Simulator):
     def findings(self, run: Run) -> Iterator[Finding]:
         if not (transfers := run.transfers):
             return
+        if run.traffic and (load := run.traffic.peak_load or 0) >= 1:
+            # Static routes can fill one link before the others.
+            yield self._saturated(self._workload.requests_per_s / load)
         weights_gb = self._model.parameters * transformers.NUMBER_BYTES / 1e9
         for gpus in (self._prefill, self._decode):
             if weights_gb > (has_gb := gpus.part.memory_gb * self._tensor):
@@ -176,10 +200,11 @@ class SplitInferenceSimulator(Simulator):
             yield finding(
                 "warning",
                 "prefill-bound",
-                f"The prefill GPUs can do about {transfers.prefill_limit_per_s:,.3g} requests a "
+                f"The prefill GPUs can do about {transfers.prefill_limit_per_s:,.1f} requests a "
                 "second, which is less than is asked of them.",
                 "Add prefill servers.",
             )
+            return
         is_notable = transfers.p99_share_of_first_token > _NOTABLE_SHARE
         yield finding(
             "warning" if is_notable else "note",

@@ -43,13 +43,14 @@ class TrainingSimulator(Simulator):
         self._slowest_gpu_share = workload.slow_to_percent / 100 if is_slowed else 1
 
         flows = max((len(each.flows.sizes) for each in self._bursts.values()), default=0)
-        self.flows = within_the_limit(flows * fabric.settings.queue_pairs)
+        self.flows = within_the_limit(flows * fabric.flows_a_connection)
         self.bound_s, _ = self._step({name: each.bound_s for name, each in self._bursts.items()})
         self.description = (
             f"{transformers.in_words(plan.model)} on {counted(plan.gpus, 'GPU')} of pool "
             f"'{workload.pool}', {workload.placement}: tensor {plan.tensor}, pipeline "
             f"{plan.pipeline}, context {workload.context}, expert {plan.expert}, data {plan.data}. "
-            f"A step is {plan.batch_sequences:,} sequences of {workload.sequence_tokens:,} tokens, "
+            f"A step is {counted(plan.batch_sequences, 'sequence')} of "
+            f"{workload.sequence_tokens:,} tokens, "
             f"at a software efficiency of {workload.efficiency_percent:g}%."
         )
         self.notes = [
@@ -60,6 +61,8 @@ class TrainingSimulator(Simulator):
             self.notes.append(f"This split leaves {counted(spare, 'GPU')} unused and uncounted.")
         if plan.recomputes and workload.recompute == "if-needed":
             self.notes.append("Activations do not fit in memory, so they are recomputed.")
+        if workload.sharding == "full" and workload.algorithm != "ring":
+            self.notes.append("Full sharding has no all-reduce of gradients, so it uses rings.")
         if plan.is_batch_uneven:
             self.notes.append("The batch does not divide evenly; that wait counts as bubble.")
 
@@ -103,7 +106,18 @@ class TrainingSimulator(Simulator):
                 "Shard more, recompute activations, or raise tensor or pipeline parallelism.",
                 self._memory_remedy(),
             )
-        if self._plan.pipeline > 1 and step.bubble_s > _NOTABLE_SHARE * run.time_s:
+        plan = self._plan
+        room = plan.micro_batches * plan.data * self._workload.micro_batch
+        if (unfilled := 1 - plan.batch_sequences / room) > _NOTABLE_SHARE:
+            yield finding(
+                "warning",
+                "small-batch",
+                f"A batch of {plan.batch_sequences:,} leaves {unfilled:.0%} of the turns of "
+                f"{plan.data:,} data-parallel replicas empty.",
+                "Use a batch that they divide.",
+                on_workload(f"Use {room:,} sequences", self._workload, batch_sequences=room),
+            )
+        elif self._plan.pipeline > 1 and step.bubble_s > _NOTABLE_SHARE * run.time_s:
             yield finding(
                 "warning",
                 "pipeline-bubble",

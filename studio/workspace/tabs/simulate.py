@@ -1,5 +1,7 @@
 """The tab that runs workloads."""
 
+from urllib.parse import urlencode
+
 import polars as pl
 
 from planner import DesignError, Plan
@@ -10,7 +12,7 @@ from planner.simulation.results import Queues, Report, Run, Traffic
 from studio.figures import simulation
 from studio.figures.fabric import fabric_diagram
 from studio.projects.simulations import Experiment
-from studio.workspace.selection import listed
+from studio.workspace.selection import find_in, listed
 from studio.workspace.tables import Column, address, table
 from studio.workspace.tabs.fabric_view import FabricView, load_colouring
 from studio.workspace.tabs.request import Context, Request, network_roles
@@ -29,11 +31,13 @@ _PORT_COLUMNS = (
 
 
 def simulate(request: Request, plan: Plan) -> Context:
-    workspace, selection = request.workspace, request.selection
+    workspace = request.workspace
     if not (experiments := workspace.experiments):
         return {}
     selections = listed(workspace.sketch, "workloads")
-    index = selection.index if selection.section == "workloads" else 0
+    # It stays on show while the inspector has its network.
+    chosen = find_in(workspace.sketch, "workloads", request.query)
+    index = chosen.index if chosen else 0
     experiment, workload = experiments[index], experiments[index].workload
     context: Context = {
         "workload": workload,
@@ -44,13 +48,16 @@ def simulate(request: Request, plan: Plan) -> Context:
         "runs": [each.job for each in experiments if each.job],
         "is_running": any(each.job and each.job.is_unfinished for each in experiments),
         "is_all_run": all(each.report for each in experiments),
+        "shows_everything": not chosen and len(experiments) > 1,
+        "earlier_s": experiment.report and experiment.earlier_s,
         "run": experiment.job,
         "report": experiment.report,
     }
     try:
-        network_for(workload, experiment.design)
+        network = network_for(workload, experiment.design)
     except DesignError as error:
         return context | {"refusal": error.problems[0].message}
+    context["network_query"] = urlencode({"network": network.id})
     report = experiment.report
     shown = report and (report.run_under(request.query.get("under", "")) or report.as_designed)
     return context | (_results(request, experiment, report, shown) if report and shown else {})
@@ -65,19 +72,19 @@ def _results(request: Request, experiment: Experiment, report: Report, shown: Ru
     }
     if not shown.traffic:
         return context
-    context |= _loaded_fabric(request, experiment, report.network, shown, shown.traffic)
+    context |= _loaded_fabric(request, experiment, report, shown, shown.traffic)
     return context | (_queues(request, shown.traffic.queues) if shown.traffic.queues else {})
 
 
 def _loaded_fabric(
-    request: Request, experiment: Experiment, network: str, shown: Run, traffic: Traffic
+    request: Request, experiment: Experiment, report: Report, shown: Run, traffic: Traffic
 ) -> Context:
-    wiring = Wiring(experiment.plan, network)
+    wiring = Wiring(experiment.plan, report.network)
     colour = load_colouring(experiment, shown)
     view = FabricView(request.workspace.base_url, wiring.network.id, colour=colour)
     diagram = fabric_diagram(
         f"Load on each bundle of links: {shown.label}",
-        outline(wiring, loads=traffic.link_loads()),
+        outline(wiring, loads=traffic.link_loads(), faulty=report.faulty_links),
         network_roles(wiring.plan),
         "load",
         view.opening,

@@ -40,3 +40,9 @@ def figure(value: str | float | None) -> str:
 @register.filter
 def at(values: Mapping[str, str] | None, key: str) -> str | None:
     return values.get(key) if values else None
+
+
+@register.filter
+def rough(value: float) -> float:
+    """To three figures, for what is no more exact than that."""
+    return float(f"{value:.3g}")

@@ -55,16 +55,27 @@ def _unchanged_since(workspace: Workspace, draft: Draft) -> None:
 def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """The page names the remedy, and the draft's own findings say what it changes."""
     workspace = open_workspace(request, project_id)
-    reports = (each.report for each in workspace.experiments if each.report)
-    findings = [*workspace.findings, *(each for report in reports for each in report.findings)]
-    remedies = {each.remedy.key: each.remedy for each in findings if each.remedy}
-    remedy = remedies.get(request.POST.get("remedy", ""))
+    advice = {
+        finding.remedy.key: (finding.remedy, each.index)
+        for each in workspace.experiments
+        for finding in (each.report.findings if each.report else ())
+        if finding.remedy
+    }
+    remedies = {each.remedy.key: (each.remedy, None) for each in workspace.findings if each.remedy}
+    remedy, advised = (remedies | advice).get(request.POST.get("remedy", ""), (None, None))
     if remedy is None or workspace.design is None:
         raise refusal("", _OUT_OF_DATE)
     with editing(workspace.project, signed_in(request), remedy.label) as edit:
         _unchanged_since(workspace, edit.draft)
         edit.draft.sketch = fixed(edit.draft.sketch, workspace.design, remedy)
     messages.success(request, f"Done: {remedy.label}")
+    if advised is not None:
+        # To show what the fix has gained. Several workloads may have advised the same.
+        workspace = open_workspace(request, project_id)
+        shown = selections.find_in(workspace.sketch, "workloads", request.GET)
+        index = shown.index if shown else advised
+        again = [each for each in workspace.experiments if each.index == index and not each.report]
+        workspace.simulate(again, signed_in(request))
     return back(request, project_id)
 
 

@@ -33,9 +33,8 @@ def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 def run(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
     workspace = open_workspace(request, project_id, number)
     try:
-        for experiment in _experiments(request, workspace):
-            if not ("all" in request.POST and experiment.report):
-                experiment.start(signed_in(request))
+        wanted = [each for each in _experiments(request, workspace) if not each.report]
+        workspace.simulate(wanted, signed_in(request))
     except TooManyJobsError as error:
         messages.error(request, str(error))
     return _back(request, workspace)

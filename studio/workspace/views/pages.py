@@ -13,7 +13,7 @@ from studio.jobs.models import Job
 from studio.projects.sketch import loose_networks
 from studio.projects.steps import next_labels
 from studio.workspace import selection as selections
-from studio.workspace.forms import fields_for
+from studio.workspace.forms import TRANSPORT_FOLD, fields_for
 from studio.workspace.inspector import inspector
 from studio.workspace.pickers import picker
 from studio.workspace.selection import Selection
@@ -69,6 +69,8 @@ def render_tab(
         **inspector(workspace, selection),
         **more,
     }
+    if tab == "simulate" and selection.section == "networks":
+        context["open_folds"].add(TRANSPORT_FOLD)
     for field in context["fields"] if workspace.draft else ():
         if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
             context["picker"] = picker(workspace, selection, field)
@@ -116,7 +118,10 @@ def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
         labels = (
             {each.key: each.label for each in fields_for(thing, workspace.sketch)} if thing else {}
         )
+        key, _, row = key.partition("[")
         key = labels.get(key, key) if thing else problem.field
+        if thing and row:
+            key = f"{key.partition(' (')[0]}, entry {int(row.partition(']')[0]) + 1}"
         located.append({"thing": thing, "key": key, "message": problem.message})
     return located
 
