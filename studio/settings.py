@@ -46,11 +46,13 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
     "rest_framework.authtoken",
     "studio.accounts",
     "studio.jobs",
     "studio.projects",
+    "studio.reviews",
     "studio.workspace",
 ]
 MIDDLEWARE = [
@@ -162,6 +164,9 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "COMPONENT_SPLIT_REQUEST": True,
     # The default hook names enumerations by their field, and several fields are called `role`.
     "POSTPROCESSING_HOOKS": [],
 }

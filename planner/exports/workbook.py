@@ -1,7 +1,7 @@
 """bom.xlsx: the workbook for procurement, facilities and installers."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from planner import views
@@ -17,11 +17,14 @@ MAX_SCHEDULE_ROWS = 50_000
 
 _TEXT_WIDTH = 105
 
+# A heading, and labels with their values.
+Section = tuple[str, list[tuple[str, object]]]
+
 
 def to_xlsx(plan: Plan) -> bytes:
     content = io.BytesIO()
     book = Book(content, plan.summary.name)
-    _summary_sheet(book, plan)
+    summary_sheet(book, plan.summary.name, _summary_sections(plan))
     book.table("BOM", columns.BOM, _bom_rows(plan))
     book.table("Switch ports", columns.PORTS, views.switch_ports(plan).iter_rows(named=True))
     if plan.links.height <= MAX_SCHEDULE_ROWS:
@@ -73,7 +76,7 @@ def _source_rows(plan: Plan) -> Iterator[dict[str, Any]]:
         }
 
 
-def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]]]]:
+def _summary_sections(plan: Plan) -> Iterator[Section]:
     summary = plan.summary
     counts = ("nodes", "racks", "switches", "links", "cables", "modules", "trunks")
     yield "Size", [("GPUs", summary.gpus), *((c.capitalize(), getattr(summary, c)) for c in counts)]
@@ -120,14 +123,14 @@ def _summary_sections(plan: Plan) -> Iterator[tuple[str, list[tuple[str, object]
     yield "Assumptions", [("", text) for text in assumptions]
 
 
-def _summary_sheet(book: Book, plan: Plan) -> None:
+def summary_sheet(book: Book, title: str, sections: Iterable[Section]) -> None:
     sheet = book.sheet("Summary")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, 36)
     sheet.set_column(1, 1, _TEXT_WIDTH)
-    book.write(sheet, 0, 0, plan.summary.name, bold=True, font_size=16)
+    book.write(sheet, 0, 0, title, bold=True, font_size=16)
     row = 1
-    for heading, entries in _summary_sections(plan):
+    for heading, entries in sections:
         row += 1
         book.write(sheet, row, 0, heading, bold=True, bottom=1)
         book.write(sheet, row, 1, "", bottom=1)

@@ -4,10 +4,16 @@ from rest_framework import status
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from planner import DesignError
 from studio.jobs.sending import TooManyJobsError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, TooManyJobsError):
         return Response({"detail": str(error)}, status.HTTP_429_TOO_MANY_REQUESTS)
+    if isinstance(error, DesignError):
+        by_field: dict[str, list[str]] = {}
+        for problem in error.problems:
+            by_field.setdefault(problem.field or "non_field_errors", []).append(problem.message)
+        return Response(by_field, status.HTTP_400_BAD_REQUEST)
     return exception_handler(error, context)

@@ -2,13 +2,18 @@ from functools import cached_property
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
+from pydantic import BaseModel
 from rest_framework import serializers
 
 from planner import Design, DesignError, parse_design
-from planner.summary import Summary
+from planner.bom import BomLine, Cost
+from planner.simulation.results import Report
+from planner.summary import Growth, Summary
 from studio.jobs.keeping import notice, served_queues
-from studio.projects.models import Project, Version
+from studio.jobs.models import State
+from studio.projects.models import Project, Role, Version
 from studio.projects.versions import plannable
+from studio.reviews.approvals import standing
 
 
 @extend_schema_field(Design)  # type: ignore[arg-type]  # It takes pydantic models too.
@@ -23,42 +28,75 @@ class DesignField(serializers.Field[Design, Any, dict[str, Any], Any]):
         return value.to_document()
 
 
-@extend_schema_field(Summary)  # type: ignore[arg-type]
-class SummaryField(serializers.Field[Summary, Any, dict[str, Any], Any]):
-    def to_representation(self, value: Summary) -> dict[str, Any]:
+class _RecordField(serializers.Field[BaseModel, Any, dict[str, Any], Any]):
+    def to_representation(self, value: BaseModel) -> dict[str, Any]:
         return value.model_dump(mode="json")
+
+
+def _record_field(record: type[BaseModel], **options: Any) -> _RecordField:
+    """One of the planner's, with its schema."""
+    described = extend_schema_field(record)  # type: ignore[arg-type]
+    field: _RecordField = described(type("Field", (_RecordField,), {}))(read_only=True, **options)
+    return field
+
+
+def number_field(min_value: int = 1, **options: Any) -> serializers.IntegerField:
+    """For a version's."""
+    return serializers.IntegerField(min_value=min_value, max_value=10**9, **options)
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
     id = serializers.UUIDField(read_only=True)
     design = DesignField(write_only=True)
     newest_version = serializers.IntegerField(source="newest_number", read_only=True)
+    installed = number_field(source="installed.number", read_only=True, allow_null=True)
+    role = serializers.ChoiceField(Role.choices, read_only=True)
 
     class Meta:
         model = Project
-        fields = ["id", "name", "design", "created", "newest_version"]
-        read_only_fields = ["created"]
+        fields = [
+            *("id", "name", "design", "created", "newest_version"),
+            *("installed", "is_archived", "role"),
+        ]
+        read_only_fields = ["created", "is_archived"]
+
+
+class ProjectChangeSerializer(serializers.Serializer[Project]):
+    installed = number_field(required=False, allow_null=True)
+    is_archived = serializers.BooleanField(required=False)
+
+
+class DraftSerializer(serializers.Serializer[Any]):
+    design = DesignField()
+    problems = serializers.ListField(child=serializers.CharField(), read_only=True)
+    parent_version = serializers.IntegerField(read_only=True)
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
     design = DesignField()
     # Declared fields are moved off the class, so this does not hide a serializer's own `parent`.
-    parent = serializers.IntegerField(write_only=True, min_value=0)  # type: ignore[assignment]
+    parent = number_field(write_only=True, min_value=0)  # type: ignore[assignment]
     author = serializers.CharField(source="author.username", read_only=True)
     state = serializers.ChoiceField(
         ["queued", "running", "done", "failed"], source="job.state", read_only=True
     )
     error = serializers.CharField(source="job.error", read_only=True)
     notice = serializers.SerializerMethodField()
-    summary = SummaryField(read_only=True, allow_null=True)
+    summary = _record_field(Summary, allow_null=True)
+    merge = serializers.BooleanField(write_only=True, default=False)
+    standing = serializers.SerializerMethodField()
 
     class Meta:
         model = Version
         fields = [
-            *("number", "message", "author", "created", "parent"),
-            *("design", "state", "error", "notice", "summary"),
+            *("number", "message", "author", "created", "parent", "merge"),
+            *("design", "state", "error", "notice", "summary", "standing"),
         ]
         read_only_fields = ["number", "created"]
+
+    def get_standing(self, version: Version) -> str | None:
+        """`requested`, `approved` or `changes`."""
+        return standing(version)
 
     def get_notice(self, version: Version) -> str:
         """Why its job is held up, if it is."""
@@ -67,3 +105,26 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
     @cached_property
     def _served_queues(self) -> set[str]:
         return served_queues()
+
+
+class OtherVersionSerializer(serializers.Serializer[Any]):
+    old = number_field()
+    old_project = serializers.UUIDField(required=False)
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    changes_in_words = serializers.ListField(child=serializers.CharField())
+    to_buy = serializers.ListField(child=_record_field(BomLine))
+    to_retire = serializers.ListField(child=_record_field(BomLine))
+    cost = _record_field(Cost)
+    links = _record_field(Growth, source="growth")
+
+
+class SimulationSerializer(serializers.Serializer[Any]):
+    workload = serializers.CharField(source="workload.name")
+    cancel = serializers.BooleanField(write_only=True, default=False)
+    state = serializers.ChoiceField(
+        State.values, source="job.state", read_only=True, allow_null=True
+    )
+    error = serializers.CharField(source="job.error", read_only=True, allow_null=True)
+    report = _record_field(Report, allow_null=True)

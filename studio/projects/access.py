@@ -1,13 +1,18 @@
-"""Every project is loaded through here, so one that the user may not see is simply not found."""
+"""Every project is loaded through here.
+
+One that the user may not see is simply not found. The role that is asked for unless another is
+given is the editor's, so that a new route is closed to viewers by default.
+"""
 
 from typing import cast
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from studio.projects.models import Project, Version
+from studio.projects.models import Membership, Project, Role, Version
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -15,10 +20,25 @@ def signed_in(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def get_project(request: HttpRequest, project_id: UUID) -> Project:
-    return get_object_or_404(Project.visible_to(signed_in(request)), pk=project_id)
+def get_membership(request: HttpRequest, project_id: UUID, needs: Role) -> Membership:
+    own = Membership.objects.filter(user=signed_in(request)).select_related("project", "user")
+    membership = get_object_or_404(own, project=project_id)
+    if not Role(membership.role).includes(needs):
+        raise PermissionDenied(f"This needs the role {needs}, and yours is {membership.role}.")
+    return membership
 
 
-def get_version(request: HttpRequest, project_id: UUID, number: int) -> Version:
-    versions = get_project(request, project_id).versions.select_related("job", "plan", "author")
-    return get_object_or_404(versions, number=number)
+def get_project(request: HttpRequest, project_id: UUID, needs: Role = Role.EDITOR) -> Project:
+    return get_membership(request, project_id, needs).project
+
+
+def version_in(project: Project, number: int) -> Version:
+    return get_object_or_404(
+        project.versions.select_related("job", "plan", "author"), number=number
+    )
+
+
+def get_version(
+    request: HttpRequest, project_id: UUID, number: int, needs: Role = Role.EDITOR
+) -> Version:
+    return version_in(get_project(request, project_id, needs), number)

@@ -14,15 +14,23 @@ from django.db.models import Subquery
 from planner import Design, DesignError, Plan
 from planner.archive import plan_key
 from planner.catalog.catalog import load_catalog
+from planner.design.differences import Merge
 from planner.fabric.networks import SizedNetwork
 from studio.jobs.models import Job, Queue, State
 from studio.jobs.sending import start_job
 from studio.projects import steps
 from studio.projects.models import Draft, Project, StoredPlan, Version
 from studio.projects.plans import plan_against, stored_plan
-from studio.projects.sketch import design_of, differs_from, empty_sketch, sketch_of
+from studio.projects.sketch import (
+    design_of,
+    differs_from,
+    empty_sketch,
+    parse_sketch,
+    sketch_of,
+    with_design,
+)
 from studio.projects.tasks import PLAN_DRAFT
-from studio.projects.versions import StaleParentError, save_version
+from studio.projects.versions import save_version
 
 # About 8,000 GPUs with all their networks.
 MAX_LINKS_IN_A_REQUEST = 40_000
@@ -105,17 +113,42 @@ def step_back(project: Project, user: User, redo: bool = False) -> str | None:
         return steps.take(draft, redo)
 
 
-def save_draft(project: Project, user: User, message: str) -> Version:
-    """Raises DesignError, or StaleParentError, after which saving again goes on top."""
+def save_draft(project: Project, user: User, message: str) -> tuple[Version, bool]:
+    """The version, and whether others' were merged into it.
+
+    Raises DesignError, or StaleParentError. The draft is then as it was.
+    """
     with _locked(project, user) as draft:
         design, parent = design_of(draft.sketch), draft.parent.number if draft.parent else 0
-        try:
-            draft.parent = save_version(project, user, design, message, parent)
-        except StaleParentError as error:
-            draft.parent, conflict = error.newest, error
-        else:
-            return draft.parent
-    raise conflict
+        version = save_version(project, user, design, message, parent, merge=True)
+        if is_merged := version.number > parent + 1:
+            _take_in(draft, version.design)
+        draft.parent = version
+        return version, is_merged
+
+
+def merge_with_newest(
+    draft: Draft, newest: Version, conceded: Sequence[str] = ()
+) -> tuple[Merge, Design]:
+    """And the draft's own design. Raises DesignError."""
+    ours = parse_sketch(draft.sketch)
+    return Merge(draft.parent.design if draft.parent else None, ours, newest.design, conceded), ours
+
+
+def take_in_newest(
+    project: Project, user: User, newest: Version, conceded: Sequence[str], is_merged: bool
+) -> None:
+    """The draft goes on top of that version: with its changes, or else as the draft is."""
+    with _locked(project, user) as draft:
+        if is_merged:
+            _take_in(draft, merge_with_newest(draft, newest, conceded)[0].design())
+        draft.parent = newest
+
+
+def _take_in(draft: Draft, merged: Design) -> None:
+    draft.replace_sketch(with_design(draft.sketch, merged))
+    # Undoing them would silently take back what the others brought.
+    draft.steps.all().delete()
 
 
 def draft_plan(draft: Draft, design: Design, networks: Sequence[SizedNetwork]) -> Plan | Job:

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import secrets
 import uuid
 from functools import cached_property
 from typing import Any
@@ -15,12 +16,29 @@ from studio.jobs.models import Job
 
 MAX_MESSAGE_LENGTH = 500
 MAX_LABEL_LENGTH = 200
+MAX_NAME_LENGTH = 100
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Role(models.TextChoices):
+    """Each can do all that those before it can."""
+
+    VIEWER = "viewer"
+    REVIEWER = "reviewer"
+    EDITOR = "editor"
+    OWNER = "owner"
+
+    def includes(self, other: "Role") -> bool:
+        return Role.values.index(self) >= Role.values.index(other)
 
 
 class Project(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    name = models.CharField(max_length=100)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="projects")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    forked_from = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="forks")
     created = models.DateTimeField(default=timezone.now)
     # Only left out of the projects page.
     is_archived = models.BooleanField(default=False)
@@ -35,7 +53,11 @@ class Project(models.Model):
 
     @classmethod
     def visible_to(cls, user: User) -> "models.QuerySet[Project]":
-        return cls.objects.filter(owner=user)
+        return cls.objects.filter(memberships__user=user)
+
+    def role_of(self, user: User) -> Role | None:
+        membership = self.memberships.filter(user=user).first()
+        return Role(membership.role) if membership else None
 
     @property
     def baseline_key(self) -> str | None:
@@ -44,6 +66,47 @@ class Project(models.Model):
     def newest_version(self) -> "Version | None":
         """A project that began as an empty canvas has none until its first save."""
         return self.versions.first()
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_a_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user} as {self.role}"
+
+
+class Invitation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    secret = models.CharField(max_length=64, unique=True, default=new_secret)
+    role = models.CharField(max_length=10, choices=Role)
+    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"
+
+
+class Event(models.Model):
+    """A line of the activity log. It is plain words, so that it outlasts what it speaks of."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="events")
+    who = models.CharField(max_length=MAX_LABEL_LENGTH)
+    words = models.TextField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.who} {self.words}"
 
 
 class CatalogSnapshot(models.Model):
@@ -112,6 +175,10 @@ class Version(models.Model):
         if not self._state.adding:
             raise TypeError("A saved version never changes. Save a new one.")
         super().save(*args, **kwargs)
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.project.name}, version {self.number}"
 
     @cached_property
     def design(self) -> Design:
@@ -199,10 +266,12 @@ class Simulation(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="simulations")
     key = models.CharField(max_length=64, db_index=True)
-    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
     # Set where it was started from a draft, whose later runs supersede it.
     draft = models.ForeignKey(Draft, models.SET_NULL, null=True, related_name="simulations")
     workload = models.CharField(max_length=100, blank=True)
+    # Set where an approval of that version has made it the result for good.
+    version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="results")
 
     def __str__(self) -> str:
         return self.key

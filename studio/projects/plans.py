@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from planner import Design, Plan, build_plan
 from planner.archive import pack, unpack
 from planner.catalog.catalog import Catalog
+from planner.errors import refusal
 from planner.exports import FILES
 from planner.pipeline import as_baseline
 from studio.jobs.models import Job
@@ -39,6 +40,18 @@ def store_plan(key: str, plan: Plan, files: dict[str, bytes]) -> StoredPlan:
 
 def stored_plan(key: str) -> Plan | None:
     return _open(key) if StoredPlan.objects.filter(key=key).exists() else None
+
+
+def plan_of(version: Version) -> Plan:
+    """Raises DesignError until it is planned."""
+    return _open(planned(version))
+
+
+def planned(version: Version) -> str:
+    """The key of its plan, or DesignError."""
+    if version.plan_id is None:
+        raise refusal("", f"Version {version.number} is not planned yet. Try again once it is.")
+    return version.plan_id
 
 
 @lru_cache(maxsize=3)

@@ -17,7 +17,8 @@ from planner.design.workloads import Workload
 from planner.simulation.results import MODEL_VERSION, Report
 from studio.jobs.models import UNFINISHED, Job, Queue, State
 from studio.jobs.sending import check_room_for_a_job, start_job
-from studio.projects.models import Draft, Project, Simulation
+from studio.projects.models import Draft, Project, Simulation, Version
+from studio.projects.plans import stored_plan
 from studio.projects.tasks import SIMULATE
 
 
@@ -31,7 +32,9 @@ class Experiment:
     plan: Plan
     plan_key: str
     baseline_key: str | None
-    draft: Draft | None
+    # One of the two.
+    draft: Draft | None = None
+    version: Version | None = None
 
     @property
     def workload(self) -> Workload:
@@ -66,9 +69,10 @@ class Experiment:
 
     @cached_property
     def job(self) -> Job | None:
-        """The latest."""
-        runs = self.project.simulations.filter(key=self.key).select_related("job")
-        latest = runs.order_by("pk").last()
+        """The one that was approved, or else the latest."""
+        runs = self.project.simulations.select_related("job").order_by("pk")
+        approved = runs.filter(version=self.version, workload=self.workload.name)
+        latest = (self.version and approved.first()) or runs.filter(key=self.key).last()
         return latest.job if latest else None
 
     @cached_property
@@ -118,3 +122,21 @@ def cancel_superseded(draft: Draft, current: Sequence[Experiment]) -> None:
     unfinished = draft.simulations.filter(job__state__in=UNFINISHED).select_related("job")
     for simulation in unfinished.exclude(key__in=[each.key for each in current]):
         simulation.job.cancel()
+
+
+def experiments_of(version: Version) -> list[Experiment]:
+    if not (version.plan_id and (plan := stored_plan(version.plan_id))):
+        return []
+    where = (plan, version.plan_id, version.baseline_key)
+    return [
+        Experiment(version.project, version.design, index, *where, version=version)
+        for index in range(len(version.design.workloads))
+    ]
+
+
+def freeze_results(version: Version) -> None:
+    """They stay the version's own, whatever the model becomes."""
+    for each in experiments_of(version):
+        if each.report:
+            own = {"project": version.project, "key": "", "job": each.job}
+            version.results.get_or_create(workload=each.workload.name, defaults=own)

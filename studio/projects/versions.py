@@ -1,23 +1,30 @@
 """Creating projects and saving versions, for the pages and the API alike."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 
-from planner import Design
+from planner import Design, DesignError
 from planner.catalog.catalog import load_catalog
+from planner.design.differences import Conflict, Merge
 from planner.pipeline import check_design
-from studio.jobs.models import Queue
+from studio.jobs.models import Job, Queue, State
 from studio.jobs.sending import check_room_for_a_job, start_job
-from studio.projects.models import CatalogSnapshot, Project, Version
+from studio.projects.activity import record
+from studio.projects.models import MAX_NAME_LENGTH, CatalogSnapshot, Project, Role, Version
+from studio.projects.plans import planned
 from studio.projects.tasks import PLAN_VERSION
 
 
 class StaleParentError(Exception):
     """The version that an edit started from is not the newest."""
 
-    def __init__(self, newest: Version) -> None:
+    def __init__(self, newest: Version, conflicts: Sequence[Conflict] = ()) -> None:
         super().__init__(f"The newest version is {newest.number}, saved by {newest.author}.")
-        self.newest = newest
+        self.newest, self.conflicts = newest, conflicts
 
 
 def plannable(design: Design) -> Design:
@@ -27,26 +34,92 @@ def plannable(design: Design) -> Design:
 
 
 @transaction.atomic
+def new_project(owner: User, name: str, forked_from: Version | None = None) -> Project:
+    """It has no version yet."""
+    project = Project.objects.create(name=name, forked_from=forked_from)
+    project.memberships.create(user=owner, role=Role.OWNER)
+    record(project, owner.username, "started the project")
+    return project
+
+
+@transaction.atomic
 def create_project(owner: User, name: str, design: Design) -> Project:
     """Raises DesignError for a design that cannot be wired."""
-    project = Project.objects.create(name=name, owner=owner)
+    project = new_project(owner, name)
     _add_version(project, 1, owner, design, "First design")
     return project
 
 
 @transaction.atomic
+def fork_version(version: Version, user: User) -> Project:
+    """A project of the user's own, whose first version has the same figures and files."""
+    planned(version)
+    name = f"Fork of {version.project.name}"[:MAX_NAME_LENGTH]
+    project = new_project(user, name, forked_from=version)
+    done = Job.objects.create(
+        task=PLAN_VERSION, queue=Queue.QUICK, owner=user, state=State.DONE, finished=timezone.now()
+    )
+    same = {
+        key: getattr(version, key) for key in ("document", "catalog_id", "baseline_id", "plan_id")
+    }
+    message = f"Forked from {version.in_full}"
+    project.versions.create(number=1, message=message, author=user, job=done, **same)
+    record(version.project, user.username, f"forked version {version.number}")
+    return project
+
+
+@transaction.atomic
+def restore_version(version: Version, author: User) -> Version:
+    """Its design becomes the newest version, and is planned with today's catalog."""
+    project = Project.objects.select_for_update().get(pk=version.project_id)
+    newest, message = project.newest_version() or version, f"Restore version {version.number}"
+    return save_version(project, author, version.design, message, newest.number)
+
+
+@transaction.atomic
+def set_installed(project: Project, user: User, version: Version | None) -> None:
+    if version:
+        planned(version)
+    project.installed = version
+    project.save(update_fields=["installed"])
+    marked = f"version {version.number}" if version else "no version"
+    record(project, user.username, f"marked {marked} as installed")
+
+
+@transaction.atomic
+def set_archived(project: Project, user: User, is_archived: bool) -> None:
+    project.is_archived = is_archived
+    project.save(update_fields=["is_archived"])
+    record(project, user.username, f"{'archived' if is_archived else 'brought back'} the project")
+
+
+@transaction.atomic
 def save_version(
-    project: Project, author: User, design: Design, message: str, parent: int
+    project: Project, author: User, design: Design, message: str, parent: int, merge: bool = False
 ) -> Version:
-    """`parent` is 0 for a first version. Raises StaleParentError, or DesignError."""
+    """`parent` is 0 for a first version. Raises StaleParentError, or DesignError.
+
+    With `merge`, what others have saved since the parent is kept too, unless it conflicts.
+    """
     # Saves to one project take turns, so that each sees the one before.
     project = Project.objects.select_for_update().get(pk=project.pk)
     newest = project.newest_version()
     if newest and parent != newest.number:
-        raise StaleParentError(newest)
+        base = project.versions.filter(number=parent).first() if merge else None
+        design = _merged(base, design, newest)
     if not newest or design.name != newest.design.name:
         Project.objects.filter(pk=project.pk).update(name=design.name)
-    return _add_version(project, parent + 1 if newest else 1, author, design, message)
+    return _add_version(project, newest.number + 1 if newest else 1, author, design, message)
+
+
+def _merged(base: Version | None, design: Design, newest: Version) -> Design:
+    if base is None:
+        raise StaleParentError(newest)
+    merge = Merge(base.design, design, newest.design)
+    if not merge.conflicts:
+        with suppress(DesignError):
+            return plannable(merge.design())
+    raise StaleParentError(newest, merge.conflicts)
 
 
 def _add_version(
@@ -57,6 +130,7 @@ def _add_version(
     snapshot, _ = CatalogSnapshot.objects.get_or_create(
         digest=catalog.digest, defaults={"content": catalog.model_dump_json()}
     )
+    record(project, author.username, f"saved version {number}" + (message and f": {message}"))
     return Version.objects.create(
         project=project,
         number=number,

@@ -7,6 +7,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import QueryDict
 
 from studio.projects.models import Project, Version
+from studio.reviews.approvals import standing
 from studio.workspace.tables import Column, Table, table
 
 _COLUMNS = (
@@ -27,8 +28,9 @@ _SCHEMA = pl.Schema(
 def project_table(visible: QuerySet[Project], query: QueryDict) -> Table:
     newest = Version.objects.filter(project=OuterRef("project")).values("number")[:1]
     projects = list(visible)
-    versions = Version.objects.filter(project__in=visible, number=Subquery(newest))
-    version_of = {each.project_id: each for each in versions.select_related("plan", "job")}
+    versions = Version.objects.filter(project__in=visible.values("pk"), number=Subquery(newest))
+    versions = versions.select_related("plan", "job").prefetch_related("reviews")
+    version_of = {each.project_id: each for each in versions}
 
     rows = [
         {"place": place, **_figures(project, version_of.get(project.pk))}
@@ -38,7 +40,8 @@ def project_table(visible: QuerySet[Project], query: QueryDict) -> Table:
     listed = table("projects", newest_first, _COLUMNS, query)
     for row in listed.rows:
         row["project"] = project = projects[row["place"]]
-        row["version"] = version_of.get(project.pk)
+        row["version"] = version = version_of.get(project.pk)
+        row["standing"] = version and standing(version)
     return listed
 
 

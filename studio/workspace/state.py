@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -24,18 +25,23 @@ from planner.pipeline import check_design
 from planner.summary.findings import Finding
 from planner.summary.networks import NetworkSummary
 from studio.jobs.models import Job
-from studio.projects.access import get_project, get_version, signed_in
+from studio.projects.access import get_membership, version_in
 from studio.projects.drafts import draft_for, draft_plan, earlier_plan, has_changes
 from studio.projects.fixing import adapted
-from studio.projects.models import Draft, Project, Version
+from studio.projects.models import Draft, Project, Role, Version
 from studio.projects.plans import stored_plan
-from studio.projects.simulations import Experiment, cancel_superseded
+from studio.projects.simulations import Experiment, cancel_superseded, experiments_of
 from studio.projects.sketch import Sketch, catalog_of, design_of, sketch_of
+from studio.reviews.approvals import standing
+from studio.reviews.links import working_link
+from studio.reviews.models import Verdict
+from studio.reviews.visitors import Visitor
 
 
 @dataclass(frozen=True)
 class Workspace:
     project: Project
+    visitor: Visitor
     # The version on show, or the one that the draft started from.
     version: Version | None
     draft: Draft | None
@@ -114,12 +120,12 @@ class Workspace:
     @cached_property
     def experiments(self) -> list[Experiment]:
         """One for each workload, or none while the design cannot be simulated."""
+        if self.version and not self.draft:
+            return experiments_of(self.version)
         if not (self.current_plan and self.design and self.design.workloads):
             return []
         baseline_key = self.baseline.plan_id if self.baseline else None
         key = plan_key(self.design, load_catalog(), baseline_key)
-        if self.version and not self.draft:
-            key = self.version.plan_id or key
         return [
             Experiment(
                 self.project, self.design, index, self.current_plan, key, baseline_key, self.draft
@@ -135,21 +141,51 @@ class Workspace:
             experiment.start(user)
 
     @cached_property
+    def version_url(self) -> str | None:
+        if link := self.visitor.link:
+            return reverse("shared", args=[link.secret])
+        if self.version:
+            return reverse("version", args=[self.project.pk, self.version.number])
+        return None
+
+    @cached_property
     def base_url(self) -> str:
         """Tabs and actions are one step below this."""
-        if self.version and not self.draft:
-            return reverse("version", args=[self.project.pk, self.version.number])
+        if self.version_url and not self.draft:
+            return self.version_url
         return reverse("draft", args=[self.project.pk])
 
-
-def open_workspace(request: HttpRequest, project_id: UUID, number: int | None = None) -> Workspace:
-    if number is None:
-        return _open_draft(draft_for(get_project(request, project_id), signed_in(request)))
-    return _open_version(get_version(request, project_id, number))
+    @cached_property
+    def standing(self) -> Verdict | None:
+        return standing(self.version) if self.version else None
 
 
-def _open_draft(draft: Draft) -> Workspace:
-    workspace = Workspace(draft.project, draft.parent, draft, draft.sketch, draft.project.installed)
+def open_workspace(
+    request: HttpRequest, project_id: UUID | None = None, **version: Any
+) -> Workspace:
+    """The user's draft, unless `find_version` is given more than a project."""
+    if version or project_id is None:
+        return _open_version(*find_version(request, project_id, **version))
+    member = get_membership(request, project_id, Role.EDITOR)
+    return _open_draft(
+        draft_for(member.project, member.user), Visitor(member.user, Role(member.role))
+    )
+
+
+def find_version(
+    request: HttpRequest, project_id: UUID | None = None, number: int = 0, secret: str = ""
+) -> tuple[Version, Visitor]:
+    """By its project and number, or by the secret of a link."""
+    if project_id is None:
+        link = working_link(secret)
+        return link.version, Visitor(link=link, guest_name=request.session.get("guest", ""))
+    member = get_membership(request, project_id, Role.VIEWER)
+    return version_in(member.project, number), Visitor(member.user, Role(member.role))
+
+
+def _open_draft(draft: Draft, visitor: Visitor) -> Workspace:
+    project = draft.project
+    workspace = Workspace(project, visitor, draft.parent, draft, draft.sketch, project.installed)
     if not draft.sketch["pools"]:
         return workspace
     try:
@@ -170,7 +206,7 @@ def _open_draft(draft: Draft) -> Workspace:
     return replace(workspace, plan=outcome)
 
 
-def _open_version(version: Version) -> Workspace:
+def _open_version(version: Version, visitor: Visitor) -> Workspace:
     plan = stored_plan(version.plan_id) if version.plan_id else None
     sized: tuple[SizedNetwork, ...] = ()
     # A version opens whole even if today's catalog or rules would refuse its design.
@@ -178,6 +214,7 @@ def _open_version(version: Version) -> Workspace:
         sized = size_networks(version.design, plan.catalog) if plan else ()
     return Workspace(
         project=version.project,
+        visitor=visitor,
         version=version,
         draft=None,
         sketch=sketch_of(version.design),

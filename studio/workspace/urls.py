@@ -1,21 +1,68 @@
-from django.urls import URLPattern, include, path
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
-from studio.workspace.views import edits, jobs, pages, parts, prices, projects, sketching, versions
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpResponseBase
+from django.urls import URLPattern, URLResolver, include, path
+
+from studio.workspace.views import (
+    edits,
+    history,
+    jobs,
+    pages,
+    parts,
+    people,
+    prices,
+    projects,
+    reviewing,
+    sketching,
+    versions,
+)
+
+View = Callable[..., HttpResponseBase]
 
 
-def _workspace(name: str) -> list[URLPattern]:
-    """The pages and actions that a draft and a saved version both have."""
+def _for_guests(view: View) -> View:
+    """A copy is marked, as the view itself also serves members."""
+
+    @wraps(view)
+    def for_guests(*arguments: Any, **where: Any) -> HttpResponseBase:
+        response = view(*arguments, **where)
+        response.headers["X-Robots-Tag"] = "noindex"
+        return response
+
+    return login_not_required(for_guests)
+
+
+def _any_workspace(
+    name: str, opened: Callable[[View], View] = lambda view: view
+) -> list[URLPattern]:
+    """It comes last, as a tab's route would also match the others."""
     return [
-        path("", pages.first_tab, name=name),
-        path("design.yaml", versions.design_file),
-        path("prices.csv", prices.export),
-        path("run/", jobs.run),
-        path("cancel/", jobs.cancel),
-        path("plan-again/", jobs.plan_again),
-        path("<slug:tab>/", pages.tab_page, name=f"{name}-tab"),
+        path("", opened(pages.first_tab), name=name),
+        path("design.yaml", opened(versions.design_file)),
+        path("prices.csv", opened(prices.export)),
+        path("comment/", opened(reviewing.comment)),
+        path("<slug:tab>/", opened(pages.tab_page), name=f"{name}-tab"),
     ]
 
 
+def _any_version(opened: Callable[[View], View] = lambda view: view) -> list[URLPattern]:
+    return [
+        path("files/<str:name>", opened(versions.download)),
+        path("report.html", opened(reviewing.report)),
+        path("news/", opened(reviewing.news)),
+    ]
+
+
+_for_members = [
+    path("run/", jobs.run),
+    path("cancel/", jobs.cancel),
+    path("plan-again/", jobs.plan_again),
+    path("threads/<int:key>/resolve/", reviewing.resolve),
+    path("verdict/", reviewing.review),
+]
 _draft = [
     path("change/", edits.change),
     path("undo/", edits.undo),
@@ -41,12 +88,39 @@ _draft = [
     path("drop-prices/", prices.drop),
     path("mark-installed/", versions.mark_installed, name="mark-installed"),
     path("save/", versions.save),
-    *_workspace("draft"),
+    *_for_members,
+    *_any_workspace("draft"),
 ]
 _version = [
     path("reopen/", versions.reopen, name="reopen"),
-    path("files/<str:name>", versions.download, name="download"),
-    *_workspace("version"),
+    path("restore/", history.restore, name="restore"),
+    path("fork/", history.fork, name="fork"),
+    *_for_members,
+    *_any_version(),
+    *_any_workspace("version"),
+]
+_shared = [
+    path("verdict/", _for_guests(reviewing.review)),
+    *_any_version(_for_guests),
+    *_any_workspace("shared", _for_guests),
+]
+_project: list[URLPattern | URLResolver] = [
+    path("", projects.open_project, name="project"),
+    path("draft/", include(_draft)),
+    path("archive/", projects.archive, name="archive"),
+    path("progress/", jobs.progress, name="progress"),
+    path("versions/", history.history, name="history"),
+    path("versions/<int:number>/", include(_version)),
+    path("compare/", history.compare, name="compare"),
+    path("compare/<str:name>", history.comparison_file, name="comparison-file"),
+    path("conflict/", history.conflict, name="conflict"),
+    path("people/", people.people, name="people"),
+    path("people/<int:key>/", people.set_role, name="set-role"),
+    path("invitations/", people.invite, name="invite"),
+    path("invitations/<int:key>/withdraw/", people.withdraw, name="withdraw"),
+    path("links/", people.share, name="share"),
+    path("links/<int:key>/revoke/", people.revoke, name="revoke"),
+    path("activity/", people.activity, name="activity"),
 ]
 
 urlpatterns = [
@@ -57,9 +131,7 @@ urlpatterns = [
     path("new/empty/", projects.from_nothing, name="from-nothing"),
     path("new/file/", projects.from_file, name="from-file"),
     path("new/starter/<slug:key>/", projects.from_starter, name="from-starter"),
-    path("projects/<uuid:project_id>/draft/", include(_draft)),
-    path("projects/<uuid:project_id>/archive/", projects.archive, name="archive"),
-    path("projects/<uuid:project_id>/progress/", jobs.progress, name="progress"),
-    path("projects/<uuid:project_id>/versions/", versions.history, name="history"),
-    path("projects/<uuid:project_id>/versions/<int:number>/", include(_version)),
+    path("projects/<uuid:project_id>/", include(_project)),
+    path("invitations/<slug:secret>/", people.invitation, name="invitation"),
+    path("view/<slug:secret>/", include(_shared)),
 ]

@@ -7,8 +7,7 @@ from planner import parse_design
 from studio.accounts.tokens import api_token
 from studio.celery import app
 from studio.jobs.models import Job, State
-from studio.projects.models import Project
-from studio.projects.versions import create_project
+from studio.projects.versions import create_project, new_project
 from tests.designs import all_reduce, design, network, pool
 
 
@@ -41,7 +40,21 @@ def project(owner, document):
 @pytest.fixture
 def blank(owner):
     """A project that began as an empty canvas."""
-    return Project.objects.create(name="Untitled cluster", owner=owner)
+    return new_project(owner, "Untitled cluster")
+
+
+@pytest.fixture
+def member(project):
+    """Gives a browser, which also sends an API token, for a new member with a role."""
+
+    def signed_in_as(role, name=None):
+        user = User.objects.create_user(name or f"the-{role}")
+        project.memberships.create(user=user, role=role)
+        client = Client(headers={"Authorization": f"Token {api_token(user.username)}"})
+        client.force_login(user)
+        return client
+
+    return signed_in_as
 
 
 @pytest.fixture

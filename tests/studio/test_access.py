@@ -1,61 +1,212 @@
-"""Every route is tried, so a new one cannot be left open by oversight."""
+"""Every route is tried by everyone, and one that this file does not list fails."""
 
 import re
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from studio.accounts.tokens import api_token
-from studio.projects.models import Draft
+from studio.projects import members
+from studio.projects.models import Draft, Role
+from studio.reviews import links, threads
+from studio.reviews.models import ShareLink
+from studio.reviews.visitors import Visitor
+from tests.designs import backend_design
 
-PUBLIC = ("healthz", "api/schema/", "setup/", "sign-in/", "sign-up/", "reset/", "readyz")
+PUBLIC = {
+    *("healthz", "readyz", "api/schema/", "api/docs/", "sign-in/", "sign-up/", "reset/"),
+    *("setup/<secret>/", "reset/<uidb64>/<token>/", "invitations/<secret>/"),
+}
+FOR_ANY_USER = {
+    *("", "catalog/", "sign-out/", "account/", "account/password/", "account/token/"),
+    *("new/", "new/brief/", "new/empty/", "new/file/", "new/starter/<key>/"),
+    *(f"api/v1/{each}" for each in ("catalog/", "starters/", "projects/", "<route>")),
+    "api/v1/invitations/<secret>/",
+}
+READING = ("", "<tab>/", "design.yaml", "prices.csv", "files/<name>", "report.html", "news/")
+# Routes under a project, by the least role that each method needs. A draft is an editor's alone.
+VERSION = "versions/<number>/"
+PAGES = {
+    "viewer": {
+        "GET": [
+            "",
+            "progress/",
+            "versions/",
+            "compare/",
+            "compare/<name>",
+            "people/",
+            "activity/",
+            *(VERSION + each for each in READING),
+        ],
+        "POST": [VERSION + "fork/"],
+    },
+    "reviewer": {
+        "POST": [
+            VERSION + each
+            for each in ("run/", "cancel/", "comment/", "verdict/", "threads/<key>/resolve/")
+        ]
+    },
+    "editor": {
+        "GET": ["conflict/"],
+        "POST": [
+            "conflict/",
+            "links/",
+            "links/<key>/revoke/",
+            *(VERSION + each for each in ("reopen/", "restore/", "plan-again/")),
+        ],
+    },
+    "owner": {"POST": ["archive/", "people/<key>/", "invitations/", "invitations/<key>/withdraw/"]},
+}
+API = {
+    "viewer": {
+        "GET": [
+            "",
+            "versions/",
+            "members/",
+            "activity/",
+            *(
+                VERSION + each
+                for each in (
+                    "",
+                    "files/<name>",
+                    "comparison/",
+                    "comparison/<name>",
+                    "simulations/",
+                    "threads/",
+                    "reviews/",
+                )
+            ),
+        ],
+        "POST": [VERSION + "fork/"],
+    },
+    "reviewer": {
+        "POST": [
+            "threads/<key>/comments/",
+            *(VERSION + each for each in ("simulations/", "threads/", "reviews/")),
+        ],
+        "PUT": ["threads/<key>/"],
+    },
+    "editor": {
+        "GET": ["draft/", "links/"],
+        "POST": ["versions/", "links/", VERSION + "restore/"],
+        "PUT": ["draft/"],
+        "PATCH": [""],
+        "DELETE": ["links/<key>/"],
+    },
+    "owner": {
+        "GET": ["invitations/"],
+        "POST": ["invitations/"],
+        "PUT": ["members/<key>/"],
+        "DELETE": ["members/<key>/", "invitations/<key>/"],
+    },
+}
+LEAST_ROLE = {
+    (method, f"{prefix}projects/<project_id>/{route}"): Role(role)
+    for prefix, table in (("", PAGES), ("api/v1/", API))
+    for role, by_method in table.items()
+    for method, routes in by_method.items()
+    for route in routes
+}
+BY_A_LINK = {f"view/<secret>/{each}" for each in (*READING, "comment/", "verdict/")}
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
 def routes(patterns, prefix=""):
     for each in patterns:
-        route = prefix + str(each.pattern)
+        route = prefix + re.sub(r"<\w+:", "<", str(each.pattern))
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
-ROUTES = [route for route in routes(get_resolver().url_patterns) if not route.startswith(PUBLIC)]
+ROUTES = list(routes(get_resolver().url_patterns))
+DRAFT_ROUTES = {route for route in ROUTES if route.startswith("projects/<project_id>/draft/")}
 
 
-def url(route, project):
-    values = {
-        "project_id": project.pk,
-        "number": 1,
-        "route": "nowhere",
-        "name": "bom.csv",
-        "tab": "bill",
-        "key": "gb200",
-    }
-    return "/" + re.sub(r"<\w+:(\w+)>", lambda match: str(values[match[1]]), route)
+@pytest.fixture
+def document():
+    return backend_design(2)
 
 
-@pytest.mark.parametrize("route", ROUTES)
-def test_nothing_answers_without_signing_in(client, project, route):
-    for response in (client.get(url(route, project)), client.post(url(route, project))):
-        assert response.status_code == 401 or response.url.startswith("/sign-in/")
-
-
-@pytest.mark.parametrize("route", [route for route in ROUTES if "project_id" in route])
-def test_an_outsider_finds_no_project(project, outsider, work, route):
+@pytest.fixture
+def ask(project, owner, work):
+    """Gives the status of a request, which is then undone. Each thing that a route names exists."""
     work()
+    version = project.newest_version()
+    thread = threads.start_thread(version, Visitor(owner, Role.OWNER), "version", "", "Hello")
+    link = links.share(version, owner, allows_comments=True, allows_approval=True)
+    keys = {
+        "threads": thread.pk,
+        "links": link.pk,
+        "invitations": members.invite(project, owner, "viewer").pk,
+        **dict.fromkeys(("people", "members"), project.memberships.get().pk),
+    }
+
+    def status(client, method, route):
+        values = {
+            "project_id": project.pk,
+            "number": 1,
+            "route": "nowhere",
+            "name": "cables.csv" if "compar" in route else "bom.csv",
+            "tab": "bill",
+            "secret": link.secret,
+            "key": next((key for word, key in keys.items() if f"{word}/<key>" in route), "gb200"),
+        }
+        url = "/" + re.sub(r"<(\w+)>", lambda match: str(values[match[1]]), route)
+        pair = f"old={project.pk}:1&new={project.pk}:1"
+        with transaction.atomic():
+            response = client.generic(method, f"{url}?{'old=1' if 'api/' in url else pair}")
+            transaction.set_rollback(True)
+        is_sent_away = response.get("Location", "").startswith("/sign-in/")
+        return 401 if is_sent_away else response.status_code
+
+    return status
+
+
+def test_every_route_is_listed_here():
+    listed = {route for _, route in LEAST_ROLE}
+    assert set(ROUTES) == PUBLIC | FOR_ANY_USER | BY_A_LINK | DRAFT_ROUTES | listed
+
+
+def test_nothing_else_answers_without_signing_in(client, ask):
+    closed = set(ROUTES) - PUBLIC - BY_A_LINK
+    assert {ask(client, method, route) for route in closed for method in METHODS} == {401}
+
+
+def test_an_outsider_finds_no_project(outsider, ask):
     client = Client(headers={"Authorization": f"Token {api_token('outsider')}"})
     client.force_login(outsider)
-    statuses = {send(url(route, project)).status_code for send in (client.get, client.post)}
-    assert statuses - {405} == {404}
+    for route in (each for each in ROUTES if "<project_id>" in each):
+        assert {ask(client, method, route) for method in METHODS} - {405} == {404}, route
+    assert "Hall 2" not in client.get("/").text
+    assert client.get("/api/v1/projects/").json()["results"] == []
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_member_is_let_in_exactly_where_the_role_allows(ask, member, role):
+    client = member(role)
+    for route in {route for _, route in LEAST_ROLE}:
+        for method in METHODS:
+            status, least = ask(client, method, route), LEAST_ROLE.get((method, route))
+            if least is None:
+                expected = {403, 405}
+            else:
+                expected = {200, 201, 204, 302, 400} if role.includes(least) else {403}
+            assert status in expected, (method, route)
+    for route in DRAFT_ROUTES:
+        statuses = {ask(client, method, route) for method in METHODS} - {405}
+        assert statuses <= ({200, 302} if role.includes(Role.EDITOR) else {403}), route
     assert not Draft.objects.exists()
 
 
-def test_an_outsider_lists_no_project(client, project, outsider):
-    client.force_login(outsider)
-    assert "Hall 2" not in client.get("/").text
-    listed = client.get(
-        "/api/v1/projects/", headers={"Authorization": f"Token {api_token('outsider')}"}
-    )
-    assert listed.json()["results"] == []
+@pytest.mark.parametrize("ending", [{"is_revoked": True}, {"expires": "2020-01-01T00:00Z"}])
+def test_a_link_opens_nothing_once_it_has_ended(client, ask, ending):
+    def statuses():
+        return {ask(client, method, route) for route in BY_A_LINK for method in METHODS} - {405}
+
+    assert statuses() == {200, 302}
+    ShareLink.objects.update(**ending)
+    assert statuses() == {404}
 
 
 def test_an_edit_after_signing_out_reloads_the_page(client, project):

@@ -70,7 +70,11 @@ def test_a_network_gets_a_switch_that_suits_its_first_pool(browser, blank, platf
 @pytest.mark.parametrize(
     ("kind", "ends", "reason"),
     [
-        ("pools:storage-node", ("pool=storage", "network=backend"), "no ports for backend networks"),
+        (
+            "pools:storage-node",
+            ("pool=storage", "network=backend"),
+            "no ports for backend networks",
+        ),
         ("pools:amd-mi300x-8", ("pool=gpu-2", "network=backend"), "do not speak InfiniBand"),
         ("networks:inference", ("pool=gpu", "network=inference"), "also takes the backend ports"),
     ],

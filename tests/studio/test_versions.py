@@ -37,15 +37,6 @@ def test_a_draft_with_problems_is_not_saved(browser, project):
     assert project.versions.count() == 1
 
 
-def test_a_save_from_elsewhere_is_reported_and_the_draft_is_kept(browser, project, owner):
-    edit(browser, project, "pool=gpu", count="96")
-    versions.save_version(project, owner, parse_design(backend_design(8)), "By script", parent=1)
-    page = save(browser, project)
-    assert "The newest version is 2" in page.text
-    assert key_figure(page, "GPUs").value == 768
-    assert "Saved as version 3" in save(browser, project).text
-
-
 def test_an_unedited_draft_follows_the_newest_version(browser, project, owner):
     browser.get(draft_url(project, "bill/"))
     versions.save_version(project, owner, parse_design(backend_design(8)), "By script", parent=1)

@@ -16,7 +16,7 @@ from tests.system.server import serving
 
 STORED = Path(__file__).parents[1] / "stored"
 BACKUP = STORED / "backup-1.jsonl.gz"
-WORKBOOK_SHA256 = "d70f324fce97f721d19c0df363d1048f73a2b88db335f97b3f4fc2a8c1be0663"
+WORKBOOK_SHA256 = "4bd75763b764e3ee8ce0244c2092dadd27ff5626b7846d09e21df79aa4531c8c"
 # Signs in with the stored password, and opens every view of the draft and of both versions.
 OPEN_EVERY_PAGE = """
 from django.test import Client

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from planner import Plan
-from studio.workspace.tabs import design, fabric, facility, purchasing, review, simulate
+from studio.workspace.tabs import comments, design, fabric, facility, purchasing, review, simulate
 from studio.workspace.tabs.request import Context, Request
 
 
@@ -28,6 +28,7 @@ TABS = {
     "bill": Tab("Bill", "networks", purchasing.bill),
     "simulate": Tab("Simulate", "workloads", simulate.simulate),
     "review": Tab("Review", "site", review.review),
+    "comments": Tab("Comments", "site", of_design=comments.comments),
     "growth": Tab("Growth", "pools", review.growth),
     "catalog": Tab("Catalog", "pools", of_design=design.catalog),
     "file": Tab("Design file", "site", of_design=design.design_file),

@@ -7,7 +7,7 @@ from planner.summary.findings import Tier
 from studio.workspace.tables import Column, table
 from studio.workspace.tabs.request import Context, Request
 
-_CHANGES = (
+CHANGES = (
     Column("action", "Action"),
     Column("a_device", "From"),
     Column("old_z_device", "Installed"),
@@ -24,5 +24,5 @@ def growth(request: Request, plan: Plan) -> Context:
     versions = request.workspace.project.versions.exclude(plan=None).only("number", "message")
     return {
         "versions": versions,
-        "changes": table("changes", plan.changes, _CHANGES, request.query),
+        "changes": table("changes", plan.changes, CHANGES, request.query),
     }

@@ -1,5 +1,6 @@
 """Starting, following, cancelling and retrying a workspace's jobs."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -12,7 +13,9 @@ from studio.jobs.keeping import notice, served_queues
 from studio.jobs.models import UNFINISHED, Job
 from studio.jobs.sending import TooManyJobsError, retry_job
 from studio.projects.access import get_project, signed_in
+from studio.projects.models import Role
 from studio.projects.simulations import Experiment
+from studio.reviews.visitors import require
 from studio.workspace import selection as selections
 from studio.workspace.state import Workspace, open_workspace
 
@@ -30,8 +33,9 @@ def _back(request: HttpRequest, workspace: Workspace) -> HttpResponse:
 
 
 @require_POST
-def run(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    workspace = open_workspace(request, project_id, number)
+def run(request: HttpRequest, **where: Any) -> HttpResponse:
+    workspace = open_workspace(request, **where)
+    require(workspace.visitor.can_simulate)
     try:
         wanted = [each for each in _experiments(request, workspace) if not each.report]
         workspace.simulate(wanted, signed_in(request))
@@ -41,8 +45,9 @@ def run(request: HttpRequest, project_id: UUID, number: int | None = None) -> Ht
 
 
 @require_POST
-def cancel(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    workspace = open_workspace(request, project_id, number)
+def cancel(request: HttpRequest, **where: Any) -> HttpResponse:
+    workspace = open_workspace(request, **where)
+    require(workspace.visitor.can_simulate)
     for experiment in _experiments(request, workspace):
         if experiment.job:
             experiment.job.cancel()
@@ -50,8 +55,9 @@ def cancel(request: HttpRequest, project_id: UUID, number: int | None = None) ->
 
 
 @require_POST
-def plan_again(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    workspace = open_workspace(request, project_id, number)
+def plan_again(request: HttpRequest, **where: Any) -> HttpResponse:
+    workspace = open_workspace(request, **where)
+    require(workspace.visitor.can_edit)
     if workspace.job:
         retry_job(workspace.job)
     return redirect(workspace.base_url)
@@ -60,7 +66,7 @@ def plan_again(request: HttpRequest, project_id: UUID, number: int | None = None
 @require_safe
 def progress(request: HttpRequest, project_id: UUID) -> JsonResponse:
     """The project's unfinished jobs. A page asks this often, so it plans and draws nothing."""
-    project = get_project(request, project_id)
+    project = get_project(request, project_id, Role.VIEWER)
     own = (
         Q(pk__in=project.drafts.values("job"))
         | Q(pk__in=project.versions.values("job"))

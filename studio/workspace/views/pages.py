@@ -1,7 +1,6 @@
 """The workspace page. After an edit the browser gets the same page again, and takes parts of it."""
 
 from typing import Any
-from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -25,24 +24,20 @@ from studio.workspace.workload_forms import KIND_NAMES
 
 
 @require_safe
-def first_tab(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    return redirect(f"{open_workspace(request, project_id, number).base_url}{FIRST_TAB}/")
+def first_tab(request: HttpRequest, **where: Any) -> HttpResponse:
+    return redirect(f"{open_workspace(request, **where).base_url}{FIRST_TAB}/")
 
 
 @require_safe
 @never_cache
-def tab_page(
-    request: HttpRequest, project_id: UUID, tab: str, number: int | None = None
-) -> HttpResponse:
+def tab_page(request: HttpRequest, tab: str, **where: Any) -> HttpResponse:
     if tab not in TABS:
         raise Http404
-    return render_tab(request, project_id, tab, number)
+    return render_tab(request, open_workspace(request, **where), tab)
 
 
-def render_tab(
-    request: HttpRequest, project_id: UUID, tab: str, number: int | None = None, **more: Any
-) -> HttpResponse:
-    workspace, shown = open_workspace(request, project_id, number), TABS[tab]
+def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any) -> HttpResponse:
+    shown = TABS[tab]
     selection = _selection(request, workspace, shown)
     tab_request, context = Request(workspace, selection, request.GET), {}
     if shown.of_design:
@@ -74,9 +69,11 @@ def render_tab(
     for field in context["fields"] if workspace.draft else ():
         if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
             context["picker"] = picker(workspace, selection, field)
-    context["awaited_jobs"] = _awaited(workspace, context.get("runs", []))
+    # A guest's version is planned already, and a guest cannot ask for progress.
+    is_member = workspace.visitor.user is not None
+    context["awaited_jobs"] = _awaited(workspace, context.get("runs", [])) if is_member else []
     # A version's files alone change little of the page, which is otherwise left undisturbed.
-    context["awaits_view"] = workspace.job or context.get("runs") or tab == "growth"
+    context["awaits_view"] = workspace.job or context.get("runs") or tab in ("growth", "comments")
     return render(request, f"workspace/tabs/{tab}.html", context)
 
 

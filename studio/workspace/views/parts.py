@@ -22,6 +22,7 @@ from studio.projects.sketch import Sketch, catalog_of
 from studio.workspace.catalog import catalog_page
 from studio.workspace.fields import storable
 from studio.workspace.part_forms import changed_figures, form_fields
+from studio.workspace.state import open_workspace
 from studio.workspace.views.pages import render_tab
 from studio.workspace.views.returning import action, back
 
@@ -43,7 +44,9 @@ def _refused(request: HttpRequest, project_id: UUID, error: DesignError) -> Http
     """The page again, with what was typed and what is wrong with it."""
     # A problem's field starts with the part's place in the design, which the form does not show.
     errors = {re.sub(r"^parts\[\d+\]\.?", "", each.field): each.message for each in error.problems}
-    return render_tab(request, project_id, "catalog", typed=request.POST, errors=errors)
+    return render_tab(
+        request, open_workspace(request, project_id), "catalog", typed=request.POST, errors=errors
+    )
 
 
 @action

@@ -1,5 +1,6 @@
 """A design's price list: exporting a sheet to fill in, importing it, and dropping it."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -20,8 +21,8 @@ from studio.workspace.views.attachments import attachment
 
 
 @require_safe
-def export(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    plan = open_workspace(request, project_id, number).plan
+def export(request: HttpRequest, **where: Any) -> HttpResponse:
+    plan = open_workspace(request, **where).plan
     if plan is None:
         raise Http404
     return attachment(to_csv(views.price_list(plan)), "prices.csv", "text/csv")

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -14,10 +15,12 @@ from planner.catalog.catalog import load_catalog
 from planner.design.starters import starters
 from planner.design.validation import validate
 from studio.jobs.sending import TooManyJobsError
-from studio.projects.access import get_project, signed_in
-from studio.projects.models import Project
-from studio.projects.versions import create_project
+from studio.projects import versions
+from studio.projects.access import get_membership, get_project, signed_in
+from studio.projects.models import Project, Role
+from studio.projects.versions import create_project, set_archived
 from studio.workspace.project_list import project_table
+from studio.workspace.tabs import FIRST_TAB
 from studio.workspace.views.edits import uploaded_design
 
 _FIRST_BRIEF = {
@@ -32,20 +35,31 @@ _FIRST_BRIEF = {
 @require_safe
 def project_list(request: HttpRequest) -> HttpResponse:
     visible, shows_archive = Project.visible_to(signed_in(request)), "archived" in request.GET
+    listed = visible.annotate(role=F("memberships__role")).filter(is_archived=shows_archive)
     context = {
-        "projects": project_table(visible.filter(is_archived=shows_archive), request.GET),
+        "projects": project_table(listed, request.GET),
         "shows_archive": shows_archive,
         "archived": visible.filter(is_archived=True).count(),
     }
     return render(request, "workspace/projects.html", context)
 
 
+@require_safe
+def open_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    """An editor's draft, and for others the newest version."""
+    member = get_membership(request, project_id, Role.VIEWER)
+    if Role(member.role).includes(Role.EDITOR):
+        return redirect("draft-tab", project_id, FIRST_TAB)
+    if newest := member.project.newest_version():
+        return redirect("version-tab", project_id, newest.number, FIRST_TAB)
+    return redirect("history", project_id)
+
+
 @require_POST
 def archive(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """Or bring it back. Nothing is deleted."""
-    project = get_project(request, project_id)
-    project.is_archived = "restore" not in request.POST
-    project.save(update_fields=["is_archived"])
+    project = get_project(request, project_id, Role.OWNER)
+    set_archived(project, signed_in(request), "restore" not in request.POST)
     done = "Archived" if project.is_archived else "Restored"
     messages.success(request, f"{done} {project.name}.")
     return redirect("projects")
@@ -83,7 +97,7 @@ def from_file(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def from_nothing(request: HttpRequest) -> HttpResponse:
-    project = Project.objects.create(name="Untitled cluster", owner=signed_in(request))
+    project = versions.new_project(signed_in(request), "Untitled cluster")
     return redirect("draft", project.pk)
 
 

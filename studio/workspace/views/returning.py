@@ -6,12 +6,14 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from planner import DesignError
+from planner.errors import Problem
 from studio.workspace.selection import PARAMETERS, Selection
 from studio.workspace.tables import address
 from studio.workspace.tabs import FIRST_TAB, TABS
@@ -40,6 +42,19 @@ def selecting(selection: Selection | None) -> dict[str, object]:
     return dict.fromkeys(PARAMETERS) | QueryDict(selection.query if selection else "").dict()
 
 
+def show_problems(request: HttpRequest, error: DesignError) -> None:
+    for problem in error.problems:
+        messages.error(request, problem.message)
+
+
+def cleaned(form: Form) -> dict[str, Any]:
+    """Its values, or DesignError."""
+    if not form.is_valid():
+        errors = form.errors.items()
+        raise DesignError(Problem(key, f"{form[key].label}: {each[0]}") for key, each in errors)
+    return form.cleaned_data
+
+
 def action(view: View) -> View:
     """A change to the draft. A refusal leaves the draft as it was, and is shown."""
 
@@ -49,8 +64,7 @@ def action(view: View) -> View:
         try:
             return view(request, project_id, **arguments)
         except DesignError as error:
-            for problem in error.problems:
-                messages.error(request, problem.message)
+            show_problems(request, error)
             return back(request, project_id)
 
     return refusable

@@ -1,25 +1,23 @@
-"""Saving, listing, reopening and downloading versions."""
+"""Saving, reopening and downloading versions."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from planner import DesignError
 from planner.design.files import dump_design
-from planner.exports import FILES
 from studio.projects import plans
 from studio.projects.access import get_project, get_version, signed_in
-from studio.projects.drafts import draft_for, editing, has_changes, save_draft, would_plan_anew
+from studio.projects.drafts import editing, save_draft, would_plan_anew
 from studio.projects.models import MAX_MESSAGE_LENGTH
 from studio.projects.sketch import loose_networks, sketch_of, title
-from studio.projects.versions import StaleParentError
+from studio.projects.versions import StaleParentError, set_installed
 from studio.workspace.fields import storable
-from studio.workspace.state import Workspace, open_workspace
-from studio.workspace.tables import ROWS_PER_PAGE
+from studio.workspace.state import Workspace, find_version, open_workspace
 from studio.workspace.views.attachments import attachment
 from studio.workspace.views.returning import back
 
@@ -33,18 +31,14 @@ def save(request: HttpRequest, project_id: UUID) -> HttpResponse:
         messages.error(request, f"Nothing was saved. {obstacle}")
         return back(request, project_id, message=message)
     try:
-        version = save_draft(workspace.project, signed_in(request), message)
+        version, is_merged = save_draft(workspace.project, signed_in(request), message)
     except DesignError as error:
         messages.error(request, f"Nothing was saved. {error}")
         return back(request, project_id, message=message)
-    except StaleParentError as error:
-        messages.warning(
-            request,
-            f"Nothing was saved, and your draft is kept. {error} "
-            "Look at it under History. Saving again puts your draft on top of it.",
-        )
-        return back(request, project_id, message=message)
-    messages.success(request, f"Saved as version {version.number}.")
+    except StaleParentError:
+        return redirect("conflict", project_id)
+    merged = ", merged with what others saved meanwhile" if is_merged else ""
+    messages.success(request, f"Saved as version {version.number}{merged}.")
     return back(request, project_id)
 
 
@@ -63,21 +57,6 @@ def _why_not_save(workspace: Workspace) -> str | None:
     return None
 
 
-@require_safe
-def history(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    project = get_project(request, project_id)
-    every_version = project.versions.select_related("author", "job", "plan")
-    versions = Paginator(every_version, ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "project": project,
-        "versions": versions,
-        "files": list(FILES),
-        "has_changes": has_changes(draft_for(project, signed_in(request))),
-        "is_waiting": any(version.job.is_unfinished for version in versions),
-    }
-    return render(request, "workspace/history.html", context)
-
-
 @require_POST
 def reopen(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
     version = get_version(request, project_id, number)
@@ -89,13 +68,13 @@ def reopen(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
 
 
 @require_safe
-def download(request: HttpRequest, project_id: UUID, number: int, name: str) -> HttpResponseBase:
-    return plans.download(get_version(request, project_id, number), name)
+def download(request: HttpRequest, name: str, **where: Any) -> HttpResponseBase:
+    return plans.download(find_version(request, **where)[0], name)
 
 
 @require_safe
-def design_file(request: HttpRequest, project_id: UUID, number: int | None = None) -> HttpResponse:
-    if (design := open_workspace(request, project_id, number).design) is None:
+def design_file(request: HttpRequest, **where: Any) -> HttpResponse:
+    if (design := open_workspace(request, **where).design) is None:
         raise Http404
     return attachment(dump_design(design), "design.yaml", "application/yaml")
 
@@ -105,8 +84,7 @@ def mark_installed(request: HttpRequest, project_id: UUID) -> HttpResponse:
     """With no number, nothing is marked."""
     project = get_project(request, project_id)
     planned = {
-        str(each.number): each for each in project.versions.exclude(plan=None).only("number")
+        str(each.number): each for each in project.versions.exclude(plan=None).defer("document")
     }
-    project.installed = planned.get(request.POST.get("number", ""))
-    project.save(update_fields=["installed"])
+    set_installed(project, signed_in(request), planned.get(request.POST.get("number", "")))
     return redirect("draft-tab", project_id, "growth")

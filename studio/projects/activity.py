@@ -1,0 +1,7 @@
+"""The log of who did what in a project."""
+
+from studio.projects.models import Project
+
+
+def record(project: Project, who: str, words: str) -> None:
+    project.events.create(who=who, words=words)

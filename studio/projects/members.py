@@ -1,0 +1,64 @@
+"""Who has which role in a project, and the links that invite them."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from planner.errors import refusal
+from studio.projects.activity import record
+from studio.projects.models import Invitation, Membership, Project, Role
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(created__gt=timezone.now() - INVITATION_LIFE)
+
+
+@transaction.atomic
+def invite(project: Project, by: User, role: str) -> Invitation:
+    record(project, by.username, f"made an invitation for a new {role}")
+    return project.invitations.create(role=role, inviter=by)
+
+
+@transaction.atomic
+def withdraw(invitation: Invitation, by: User) -> None:
+    record(invitation.project, by.username, f"withdrew an invitation for a new {invitation.role}")
+    invitation.delete()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    """It works once. Someone who has that role or more already does not spend it."""
+    project, role = invitation.project, invitation.project.role_of(user)
+    if role and role.includes(Role(invitation.role)):
+        return
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Http404
+    project.memberships.update_or_create(user=user, defaults={"role": invitation.role})
+    record(project, user.username, f"joined as {invitation.role}")
+
+
+@transaction.atomic
+def set_role(member: Membership, by: User, role: str | None) -> None:
+    """With no role they leave. Their draft is kept, in case they come back."""
+    project, name = (
+        Project.objects.select_for_update().get(pk=member.project_id),
+        member.user.username,
+    )
+    other_owners = project.memberships.filter(role=Role.OWNER).exclude(pk=member.pk)
+    if role != Role.OWNER and not other_owners.exists():
+        raise refusal("role", "A project needs an owner. Make someone else one first.")
+    if role != Role.OWNER:
+        # Else they could let themselves in again.
+        project.invitations.filter(inviter=member.user).delete()
+    if role:
+        member.role = role
+        member.save(update_fields=["role"])
+    else:
+        member.delete()
+    record(project, by.username, f"gave {name} the role {role}" if role else f"removed {name}")

@@ -1,0 +1,1 @@
+"""Share links, comments and approvals."""

@@ -1,0 +1,38 @@
+"""Making, finding and revoking share links."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from studio.projects.activity import record
+from studio.projects.models import Version
+from studio.projects.plans import planned
+from studio.reviews.models import ShareLink
+
+MAX_DAYS = 3650
+
+
+@transaction.atomic
+def share(version: Version, by: User, days: int | None = None, **settings: object) -> ShareLink:
+    planned(version)
+    expires = timezone.now() + timedelta(days=days) if days else None
+    link = version.links.create(expires=expires, **settings)
+    record(version.project, by.username, f"shared version {version.number} by {link}")
+    return link
+
+
+@transaction.atomic
+def revoke(link: ShareLink, by: User) -> None:
+    if ShareLink.objects.filter(pk=link.pk, is_revoked=False).update(is_revoked=True):
+        record(link.version.project, by.username, f"revoked {link}")
+
+
+def working_link(secret: str) -> ShareLink:
+    """One that is revoked or has expired is like one that never was."""
+    link = ShareLink.objects.select_related("version__project").filter(secret=secret).first()
+    if link is None or not link.works:
+        raise Http404
+    return link

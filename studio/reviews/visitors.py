@@ -1,0 +1,71 @@
+"""Who is looking at a version, and what they may do there."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+
+from planner.errors import refusal
+from studio.projects.activity import record
+from studio.projects.models import Project, Role
+from studio.reviews.models import Comment, Review, ShareLink
+
+# Anyone may have a link, so what it can add has an end.
+MAX_ENTRIES_BY_A_LINK = 500
+
+
+@dataclass(frozen=True)
+class Visitor:
+    """A member, or a guest with a link."""
+
+    user: User | None = None
+    role: Role | None = None
+    link: ShareLink | None = None
+    # What a guest has typed.
+    guest_name: str = ""
+
+    def has(self, role: Role) -> bool:
+        return self.role is not None and self.role.includes(role)
+
+    @property
+    def can_edit(self) -> bool:
+        return self.has(Role.EDITOR)
+
+    @property
+    def can_simulate(self) -> bool:
+        return self.has(Role.REVIEWER)
+
+    @property
+    def can_read_comments(self) -> bool:
+        return self.link is None or self.link.allows_comments
+
+    @property
+    def can_comment(self) -> bool:
+        return self.link.allows_comments if self.link else self.has(Role.REVIEWER)
+
+    @property
+    def can_approve(self) -> bool:
+        return self.link.allows_approval if self.link else self.has(Role.REVIEWER)
+
+    @property
+    def name(self) -> str:
+        """A guest's is marked, as nothing proves it."""
+        return self.user.username if self.user else f"{self.guest_name} (guest, by {self.link})"
+
+    def signature(self) -> dict[str, Any]:
+        """The fields of something that they write."""
+        if self.link and not self.guest_name:
+            raise refusal("name", "Give your name.")
+        written = (model.objects.filter(link=self.link).count() for model in (Comment, Review))
+        if self.link and sum(written) >= MAX_ENTRIES_BY_A_LINK:
+            raise refusal("", f"A link can add {MAX_ENTRIES_BY_A_LINK} entries. Ask for a new one.")
+        return {"user": self.user, "link": self.link, "author": self.name}
+
+    def did(self, project: Project, words: str) -> None:
+        record(project, self.name, words)
+
+
+def require(is_allowed: bool) -> None:
+    if not is_allowed:
+        raise PermissionDenied

@@ -1,0 +1,130 @@
+"""A project's members, invitations, share links and activity."""
+
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from planner import DesignError
+from studio.accounts.views import sign_in_as
+from studio.projects import members
+from studio.projects.access import get_project, signed_in, version_in
+from studio.projects.models import MAX_NAME_LENGTH, Role
+from studio.reviews import links
+from studio.reviews.models import ShareLink
+from studio.workspace.tables import ROWS_PER_PAGE
+from studio.workspace.views.history import project_page
+from studio.workspace.views.returning import cleaned, show_problems
+
+
+class _RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+
+
+class _LinkForm(forms.Form):
+    number = forms.IntegerField(min_value=1, max_value=10**9)
+    label = forms.CharField(max_length=MAX_NAME_LENGTH, required=False)
+    days = forms.IntegerField(min_value=1, max_value=links.MAX_DAYS, required=False)
+    allows_comments = forms.BooleanField(required=False)
+    allows_approval = forms.BooleanField(required=False)
+
+
+@require_safe
+def people(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    context = project_page(request, project_id)
+    project = context["project"]
+    context |= {
+        "members": project.memberships.select_related("user").order_by("pk"),
+        "roles": Role.choices,
+        "site": request.build_absolute_uri("/").rstrip("/"),
+    }
+    if context["is_owner"]:
+        context["invitations"] = members.open_invitations().filter(project=project)
+    if context["can_edit"]:
+        shared = ShareLink.objects.filter(version__project=project).select_related("version")
+        context |= {
+            "links": Paginator(shared, ROWS_PER_PAGE).get_page(request.GET.get("page")),
+            "versions": project.versions.exclude(plan=None).values("number", "message"),
+        }
+    return render(request, "project/people.html", context)
+
+
+@require_POST
+def set_role(request: HttpRequest, project_id: UUID, key: int) -> HttpResponse:
+    project, user = get_project(request, project_id, Role.OWNER), signed_in(request)
+    member = get_object_or_404(project.memberships, pk=key)
+    try:
+        role = None if "remove" in request.POST else cleaned(_RoleForm(request.POST))["role"]
+        members.set_role(member, user, role)
+    except DesignError as error:
+        show_problems(request, error)
+    return redirect("people", project_id) if project.role_of(user) else redirect("projects")
+
+
+@require_POST
+def invite(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    project = get_project(request, project_id, Role.OWNER)
+    try:
+        members.invite(project, signed_in(request), cleaned(_RoleForm(request.POST))["role"])
+    except DesignError as error:
+        show_problems(request, error)
+    return redirect("people", project_id)
+
+
+@require_POST
+def withdraw(request: HttpRequest, project_id: UUID, key: int) -> HttpResponse:
+    project = get_project(request, project_id, Role.OWNER)
+    members.withdraw(get_object_or_404(project.invitations, pk=key), signed_in(request))
+    return redirect("people", project_id)
+
+
+@login_not_required
+@require_http_methods(["GET", "POST"])
+def invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    """Someone with no account may make one here, even where sign-up is closed."""
+    invited = get_object_or_404(members.open_invitations().select_related("project"), secret=secret)
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    is_known = request.user.is_authenticated
+    if request.method == "GET" or not (is_known or form.is_valid()):
+        return render(request, "project/invitation.html", {"invitation": invited, "form": form})
+    with transaction.atomic():
+        user = signed_in(request) if is_known else form.save()
+        members.accept(invited, user)
+    if not is_known:
+        sign_in_as(request, user)
+    return redirect("project", invited.project_id)
+
+
+@require_POST
+def share(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    project = get_project(request, project_id)
+    try:
+        settings = cleaned(_LinkForm(request.POST))
+        links.share(version_in(project, settings.pop("number")), signed_in(request), **settings)
+        messages.success(request, "The link is at the top of the list.")
+    except DesignError as error:
+        show_problems(request, error)
+    return redirect("people", project_id)
+
+
+@require_POST
+def revoke(request: HttpRequest, project_id: UUID, key: int) -> HttpResponse:
+    project = get_project(request, project_id)
+    links.revoke(get_object_or_404(ShareLink, version__project=project, pk=key), signed_in(request))
+    return redirect("people", project_id)
+
+
+@require_safe
+def activity(request: HttpRequest, project_id: UUID) -> HttpResponse:
+    context = project_page(request, project_id)
+    events = Paginator(context["project"].events.all(), ROWS_PER_PAGE)
+    context["events"] = events.get_page(request.GET.get("page"))
+    return render(request, "project/activity.html", context)

@@ -1,0 +1,106 @@
+"""Commenting on a version, approving it, and its report. A guest with a link does the same."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from planner import DesignError
+from planner.errors import refusal
+from studio.projects.models import MAX_NAME_LENGTH, Version
+from studio.reviews import approvals, threads
+from studio.reviews.models import MAX_TEXT_LENGTH, Subject, Verdict
+from studio.reviews.visitors import Visitor, require
+from studio.workspace.report import report_of
+from studio.workspace.state import find_version, open_workspace
+from studio.workspace.tabs.comments import thread_list
+from studio.workspace.views.returning import View, cleaned, show_problems
+
+
+class _GuestForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME_LENGTH // 2, required=False)
+
+
+class _CommentForm(forms.Form):
+    text = forms.CharField(max_length=MAX_TEXT_LENGTH)
+    about = forms.CharField(required=False)
+    thread = forms.IntegerField(required=False, min_value=1, max_value=2**62)
+
+
+class _ReviewForm(forms.Form):
+    verdict = forms.ChoiceField(choices=Verdict.choices)
+    text = forms.CharField(max_length=MAX_TEXT_LENGTH, required=False)
+
+
+def _on_the_version(act: Callable[..., None]) -> View:
+    """From a draft, that is the version which it started from, if the page still showed that."""
+
+    @require_POST
+    @wraps(act)
+    def view(request: HttpRequest, key: int | None = None, **where: Any) -> HttpResponse:
+        workspace = open_workspace(request, **where)
+        version, visitor = workspace.version, workspace.visitor
+        require(visitor.can_comment or visitor.can_approve)
+        try:
+            if not version or request.POST.get("version") != str(version.number):
+                raise refusal("", "The draft has moved to another version. Nothing was done.")
+            if visitor.link:
+                request.session["guest"] = cleaned(_GuestForm(request.POST))["name"]
+                visitor = replace(visitor, guest_name=request.session["guest"])
+            act(request, version, visitor, *([] if key is None else [key]))
+        except DesignError as error:
+            show_problems(request, error)
+        return redirect(f"{workspace.base_url}comments/")
+
+    return view
+
+
+@_on_the_version
+def comment(request: HttpRequest, version: Version, visitor: Visitor) -> None:
+    form = cleaned(_CommentForm(request.POST))
+    if form["thread"]:
+        thread = get_object_or_404(threads.threads_for(version, visitor), pk=form["thread"])
+        threads.reply(thread, visitor, form["text"])
+        return
+    subject, _, key = form["about"].partition(":")
+    subject = subject if subject in Subject.values else Subject.VERSION
+    threads.start_thread(version, visitor, subject, key, form["text"])
+
+
+@_on_the_version
+def resolve(request: HttpRequest, version: Version, visitor: Visitor, key: int) -> None:
+    thread = get_object_or_404(threads.threads_for(version, visitor), pk=key)
+    threads.set_resolved(thread, visitor, "reopen" not in request.GET)
+
+
+@_on_the_version
+def review(request: HttpRequest, version: Version, visitor: Visitor) -> None:
+    approvals.add_review(version, visitor, **cleaned(_ReviewForm(request.POST)))
+
+
+@require_safe
+@never_cache
+def news(request: HttpRequest, **where: Any) -> HttpResponse:
+    """The reviews and threads, or nothing if the page has them as they are."""
+    version, visitor = find_version(request, **where)
+    context = thread_list(version, visitor, request.GET)
+    if request.GET.get("seen") == str(context["last_event"]):
+        return HttpResponse(status=204)
+    return render(request, "workspace/comments/news.html", context)
+
+
+@require_safe
+@never_cache
+def report(request: HttpRequest, **where: Any) -> HttpResponse:
+    workspace = open_workspace(request, **where)
+    if not (workspace.plan and workspace.version):
+        raise Http404
+    return render(
+        request, "workspace/report.html", report_of(workspace, workspace.plan, workspace.version)
+    )
