@@ -55,6 +55,7 @@ benchmarks: $(BIN)/uv
 	$(BIN)/python -m benchmarks.editing
 	$(BIN)/python -m benchmarks.simulating
 	$(BIN)/python -m benchmarks.modelling
+	$(BIN)/python -m benchmarks.crowd
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Railwright needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -1,0 +1,126 @@
+"""Fifty editors of one project at once, on a server of their own. It exits with 1 on any error.
+
+It uses SQLite, or the empty database and broker of BENCHMARK_DATABASE_URL and BENCHMARK_REDIS_URL.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import django
+import numpy as np
+
+from planner.catalog.catalog import load_catalog
+from planner.design.starters import starters
+
+_EDITORS = 50
+_DURATION_S = 60
+_PAUSE_S = (4, 16)
+_WEIGHTS = {"edit": 6, "view": 3, "save": 1}
+_TABS = ("sketch", "fabric", "racks", "bill", "comments")
+_CSRF = "x" * 32
+
+
+def _sign_everyone_in() -> tuple[str, list[str]]:
+    """The draft's address, and each editor's cookie."""
+    # These need Django to be set up.
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from studio.projects.versions import create_project
+
+    users = [User.objects.create_user(f"editor-{number}") for number in range(_EDITORS)]
+    project = create_project(users[0], "Crowd", starters()["h100-ethernet"].design)
+    cookies = []
+    for user in users:
+        project.memberships.get_or_create(user=user, defaults={"role": "editor"})
+        (client := Client()).force_login(user)
+        cookies.append(f"sessionid={client.cookies['sessionid'].value}; csrftoken={_CSRF}")
+    return f"/projects/{project.pk}/draft/", cookies
+
+
+class _Editor:
+    """Each prices a part of their own, so that every edit is planned and every save is merged."""
+
+    def __init__(self, server: str, draft: str, number: int, cookie: str) -> None:
+        self._server, self._draft, self._number = server, draft, number
+        self._headers = {"Cookie": cookie, "X-CSRFToken": _CSRF, "Referer": f"{draft}bill/"}
+        self._headers["Content-Type"] = "application/x-www-form-urlencoded"
+        self._random, self._has_edited = random.Random(number), False
+
+    def _ask(self, path: str, **form: object) -> str:
+        with closing(HTTPConnection(self._server, timeout=_DURATION_S)) as server:
+            server.request("POST" if form else "GET", path, urlencode(form), self._headers)
+            answer = server.getresponse()
+            page = answer.read().decode()
+        if answer.status == HTTPStatus.FOUND:
+            return self._ask(answer.headers["Location"])
+        return page if answer.status == HTTPStatus.OK else ""
+
+    def _act(self, action: str) -> bool:
+        if action == "view":
+            return bool(self._ask(f"{self._draft}{self._random.choice(_TABS)}/"))
+        self._has_edited = action == "edit"
+        if action == "save":
+            return "Saved as version" in self._ask(f"{self._draft}save/", message="A price")
+        part = list(load_catalog().prices)[self._number]
+        price = self._random.randrange(100, 10**6)
+        page = self._ask(f"{self._draft}set-price/?part={part}", price=price, currency="USD")
+        return "Draft · changed" in page
+
+    def work(self) -> list[tuple[str, float, bool]]:
+        done, end = [], time.monotonic() + _DURATION_S
+        time.sleep(self._random.uniform(0, sum(_PAUSE_S) / 2))
+        while (start := time.monotonic()) < end:
+            [action] = self._random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
+            action = "edit" if action == "save" and not self._has_edited else action
+            went_well = self._act(action)
+            done.append((action, time.monotonic() - start, went_well))
+            time.sleep(self._random.uniform(*_PAUSE_S))
+        return done
+
+
+def _crowd(server: str) -> int:
+    django.setup()
+    draft, cookies = _sign_everyone_in()
+    editors = [_Editor(server, draft, *each) for each in enumerate(cookies)]
+    with ThreadPoolExecutor(_EDITORS) as pool:
+        done = [each for actions in pool.map(_Editor.work, editors) for each in actions]
+    times_ms = defaultdict(list)
+    for action, took_s, _ in done:
+        times_ms[action].append(took_s * 1000)
+    for action, each in sorted(times_ms.items()):
+        p50, p95, p99 = np.percentile(each, [50, 95, 99])
+        print(f"{len(each)} of {action}: p50 {p50:,.0f} ms, p95 {p95:,.0f} ms, p99 {p99:,.0f} ms")
+    errors = [action for action, _, went_well in done if not went_well]
+    print(f"{len(errors)} errors (target: 0)", *errors[:10])
+    return 1 if errors else 0
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(RAILWRIGHT_DATA=folder, DJANGO_SETTINGS_MODULE="studio.settings")
+        # It must never write to a real database, nor queue jobs for real workers.
+        for name in ("DATABASE_URL", "REDIS_URL", "RAILWRIGHT_URL"):
+            os.environ[name] = os.environ.get(f"BENCHMARK_{name}", "")
+        words = [str(Path(sys.executable).with_name("railwright")), "serve", "--port", "0"]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                announcement = server.stdout.readline() if server.stdout else ""
+                return _crowd(urlsplit(announcement.split()[3]).netloc)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
