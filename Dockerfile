@@ -10,11 +10,12 @@ RUN python -m venv /opt/uv && /opt/uv/bin/pip install --quiet uv
 RUN /opt/uv/bin/uv sync --frozen --no-editable --quiet
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 railwright && install -d -o railwright /data
+RUN useradd --uid 10001 railwright && install -d -o railwright /data /backups
 COPY --from=build /opt/railwright /opt/railwright
 # Numba keeps its machine code beside the source unless told otherwise, and that is read-only.
 ENV PATH=/opt/railwright/bin:$PATH RAILWRIGHT_DATA=/data NUMBA_CACHE_DIR=/data/numba
 USER railwright
+VOLUME /data
 WORKDIR /data
 EXPOSE 8000
 HEALTHCHECK --start-period=60s --interval=10s CMD ["railwright", "ready", "--port", "8000"]

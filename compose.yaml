@@ -1,7 +1,6 @@
 # docs/running.md says what to put in .env, and how to put a proxy with TLS in front.
 x-railwright: &railwright
   build: .
-  image: railwright
   restart: unless-stopped
   environment:
     SECRET_KEY: ${SECRET_KEY:?Put a long random SECRET_KEY in .env}
@@ -23,6 +22,7 @@ services:
   web:
     <<: *railwright
     command: [railwright, serve, --no-workers, --host, 0.0.0.0, --port, "8000"]
+    volumes: ["backups:/backups"]
     ports: ["127.0.0.1:8000:8000"]
     depends_on:
       postgres: {condition: service_healthy}
@@ -57,4 +57,5 @@ services:
       interval: 5s
 
 volumes:
+  backups:
   database:

@@ -63,9 +63,14 @@ def compare(old: Plan, new: Plan, old_design: Design, new_design: Design) -> Com
 
 def _surplus(plan: Plan, over: Plan) -> list[BomLine]:
     """Lines whose `installed` is how many more the plan has, spares included."""
-    others = {(line.part, line.description, line.length_m): line.quantity for line in over.bom}
+    others = {_identity(line): line.quantity for line in over.bom}
     return [
         line.model_copy(update={"installed": more, "spares": 0})
         for line in plan.bom
-        if (more := line.quantity - others.get((line.part, line.description, line.length_m), 0)) > 0
+        if (more := line.quantity - others.get(_identity(line), 0)) > 0
     ]
+
+
+def _identity(line: BomLine) -> tuple[object, ...]:
+    """A part that is only renamed is the same part. A PDU's rating is in its description alone."""
+    return line.part, line.length_m, line.description if line.category == "power" else None

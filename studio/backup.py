@@ -7,6 +7,8 @@ to that schema, loads them, and migrates on as any upgrade would.
 import gzip
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,14 +43,24 @@ def _models_at(migrations: Migrations) -> dict[str, type[Model]]:
     }
 
 
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Django's own transaction would make every writer to SQLite wait for it."""
+    is_postgres = connection.vendor == "postgresql"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if is_postgres else "BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
 def back_up(path: Path) -> None:
     """It is one moment of the database, even while people work."""
     migrations = MigrationExecutor(connection).loader.graph.leaf_nodes()
     partial = path.with_name(f"{path.name}.partial")
     partial.touch(mode=0o600)
-    with gzip.open(partial, "wt", encoding="utf-8") as file, transaction.atomic():
-        if connection.vendor == "postgresql":
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with gzip.open(partial, "wt", encoding="utf-8") as file, _one_moment():
         print(json.dumps({"format": _FORMAT, "migrations": migrations}), file=file)
         for model in _models_at(migrations).values():
             rows = model._base_manager.order_by("pk").iterator(_ROWS_AT_ONCE)

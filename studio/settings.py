@@ -123,6 +123,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 JOB_LEASE = timedelta(seconds=env.int("RAILWRIGHT_LEASE_S", default=30))
+JOB_TIME_LIMIT = timedelta(hours=1)
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
@@ -158,6 +159,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "studio.api.errors.handle",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "PAGE_SIZE": 50,
+    # An error may quote what was sent, which need not be whole Unicode.
+    "UNICODE_JSON": False,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Railwright",

@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from planner.arrays import Floats, Ints
-from planner.simulation.buffers import pooled
 from planner.simulation.bursts import Sent
 from planner.simulation.engines import most_loaded
 from planner.simulation.fabric import Fabric
@@ -153,7 +152,7 @@ class _Details:
     def _trace(self, run: FluidRun) -> QueueTrace:
         watched = most_loaded(self._load, self._hops)
         links = self._network.arcs_in_resource[watched]
-        buffers = pooled(self._network.buffers, self._network.resource)
+        buffers = self._network.resource_buffers
         thresholds = {
             "ECN marks": buffers["ecn"][watched],
             "Drops": buffers["queue_limit"][watched],

@@ -69,6 +69,10 @@ class Network:
         is_sprayed = (self.arcs_in_resource > 1) & (self.transport.balancing == "spray")
         return self.capacity_gbps * np.where(is_sprayed, SPRAY_EFFICIENCY, 1)
 
+    @cached_property
+    def resource_buffers(self) -> Buffers:
+        return pooled(self.buffers, self.resource)
+
     def route(self, flows: Flows, seed: int) -> tuple[Ints, Floats]:
         """Paths and sizes, with each flow's queue pairs one after the other."""
         ways = self.transport.flows_a_connection
@@ -133,7 +137,7 @@ def run_flows(network: Network, paths: Ints, sizes: Floats) -> Outcome:
     if transport.has_queues and (not network.work_a_run or load.max() > 1):
         links = Links(
             network.capacity_gbps,
-            pooled(network.buffers, network.resource),
+            network.resource_buffers,
             network.control_latency_us,
         )
         work, watched = network.work_a_run or fluid.MAX_WORK, most_loaded(load, hops)

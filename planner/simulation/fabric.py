@@ -59,11 +59,14 @@ class Fabric:
             is_static=self.facts.protocol == "infiniband",
         )
         self._networks: dict[Balancing, Network] = {}
-        self.flows_a_connection = self.under(self.facts.balancing).transport.flows_a_connection
+        self.flows_a_connection = self.transport(self.facts.balancing).flows_a_connection
+
+    def transport(self, balancing: Balancing) -> Transport:
+        return transport_of(self.settings, self.facts.protocol, balancing)
 
     def under(self, balancing: Balancing) -> Network:
         if balancing not in self._networks:
-            transport = transport_of(self.settings, self.facts.protocol, balancing)
+            transport = self.transport(balancing)
             self._networks[balancing] = Network(
                 self.router,
                 transport,

@@ -109,7 +109,7 @@ class Study:
 
     def _flows(self, balancing: Balancing, simulator: Simulator) -> int:
         connections = simulator.flows // self._fabric.flows_a_connection
-        return connections * self._fabric.under(balancing).transport.flows_a_connection
+        return connections * self._fabric.transport(balancing).flows_a_connection
 
     def _seeds(self, balancing: Balancing, flows: int) -> int:
         seeds = next((seeds for most, seeds in _SEEDS if flows <= most), _LEAST_SEEDS)
@@ -176,7 +176,7 @@ class Study:
         balancing, seed, _ = timed[len(timed) // 2][1] if timed else trials[0]
         median = simulator.run(balancing, seed)
         times_s = [time_s for time_s, _ in timed] or [median.time_s]
-        transport = self._fabric.under(balancing).transport
+        transport = self._fabric.transport(balancing)
         traffic = median.sent and traffic_of(median.sent, self._fabric)
         notes = list(median.sent.outcome.notes) if median.sent else []
         if traffic and traffic.queues and traffic.queues.marked_bytes:

@@ -69,7 +69,8 @@ class ProjectChangeSerializer(serializers.Serializer[Project]):
 class DraftSerializer(serializers.Serializer[Any]):
     design = DesignField()
     problems = serializers.ListField(child=serializers.CharField(), read_only=True)
-    parent_version = serializers.IntegerField(read_only=True)
+    # The version that the design started from. Saving merges what others have saved since.
+    parent_version = number_field(min_value=0, required=False)
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
@@ -112,7 +113,15 @@ class OtherVersionSerializer(serializers.Serializer[Any]):
     old_project = serializers.UUIDField(required=False)
 
 
+class FigureSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    unit = serializers.CharField()
+    value = serializers.FloatField(allow_null=True)
+    is_lower_bound = serializers.BooleanField()
+
+
 class ComparisonSerializer(serializers.Serializer[Any]):
+    figures = serializers.ListField(child=FigureSerializer(many=True), help_text="Old, then new.")
     changes_in_words = serializers.ListField(child=serializers.CharField())
     to_buy = serializers.ListField(child=_record_field(BomLine))
     to_retire = serializers.ListField(child=_record_field(BomLine))

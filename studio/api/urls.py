@@ -6,6 +6,7 @@ _version = [
     path("", views.VersionDetail.as_view()),
     path("files/<str:name>", views.VersionFile.as_view()),
     path("restore/", views.VersionRestore.as_view()),
+    path("plan-again/", views.VersionRetry.as_view()),
     path("fork/", views.VersionFork.as_view()),
     path("comparison/", views.VersionComparison.as_view()),
     path("comparison/<str:name>", views.ComparisonFile.as_view()),

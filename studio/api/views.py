@@ -22,6 +22,7 @@ from planner.design.validation import validate
 from planner.errors import refusal
 from studio.api import serializers
 from studio.api.base import Conflict, File, InAProject
+from studio.jobs.sending import retry_job
 from studio.projects import comparing, versions
 from studio.projects.access import get_version, signed_in, version_in
 from studio.projects.drafts import draft_for, editing
@@ -68,7 +69,7 @@ class ProjectDetail(InAProject[Project]):
         changes = serializers.ProjectChangeSerializer(data=request.data)
         changes.is_valid(raise_exception=True)
         if "is_archived" in (given := changes.validated_data):
-            require(self.visitor.has(Role.OWNER))
+            require(self.visitor.is_owner)
             versions.set_archived(self.project, self.user, given["is_archived"])
         if "installed" in given:
             version = given["installed"] and version_in(self.project, given["installed"])
@@ -93,9 +94,11 @@ class DraftDetail(InAProject[Draft]):
         return Response(self.serializer_class(shown).data)
 
     def put(self, request: Request, **where: Any) -> Response:
-        design = self.given()["design"]
+        given = self.given()
         with editing(self.project, self.user, "A design from the API") as edit:
-            edit.draft.replace_sketch(with_design(edit.draft.sketch, design))
+            edit.draft.replace_sketch(with_design(edit.draft.sketch, given["design"]))
+            if number := given.get("parent_version"):
+                edit.draft.parent = version_in(self.project, number)
         return self.get(request)
 
 
@@ -137,6 +140,15 @@ class VersionRestore(_Versions):
     def post(self, request: Request, **where: Any) -> Response:
         restored = versions.restore_version(self.version, self.user)
         return Response(self.serializer_class(restored).data, status.HTTP_201_CREATED)
+
+
+class VersionRetry(_Versions):
+    """Plans a version again whose state is `failed`."""
+
+    @extend_schema(request=None)
+    def post(self, request: Request, **where: Any) -> Response:
+        retry_job(self.version.job)
+        return Response(self.serializer_class(self.get_queryset().get(pk=self.version.pk)).data)
 
 
 class VersionFork(InAProject[Project]):

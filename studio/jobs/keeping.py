@@ -5,8 +5,10 @@ a job whose lease has run out. A worker with nothing to do sends again what is s
 """
 
 import logging
+import os
 import threading
 import time
+from datetime import datetime
 
 from django.conf import settings
 from django.db import connection
@@ -44,10 +46,21 @@ def keep_once(queue: Queue | None) -> None:
     if queue:
         Heartbeat.objects.update_or_create(queue=queue, defaults={"seen": now})
         if job := activity.job:
-            job.this_attempt().update(seen=now)
+            _renew_or_give_up(job, now)
         elif activity.ended < (a_while_ago := now - lease / 3):
             send_again(Job.objects.filter(queue=queue, seen__lt=a_while_ago))
     take_back(Job.objects.filter(seen__lt=now - lease))
+
+
+def _renew_or_give_up(job: Job, now: datetime) -> None:
+    """`job` is as it was when it started. A thread cannot be stopped, so the whole worker ends."""
+    if now - job.seen < settings.JOB_TIME_LIMIT:
+        job.this_attempt().update(seen=now)
+        return
+    error = "It ran for over an hour, and was stopped."
+    job.this_attempt().update(state=State.FAILED, error=error, finished=now)
+    logger.error("Job %s: %s This worker ends, to be started again.", job.pk, error)
+    os._exit(1)
 
 
 def served_queues() -> set[str]:

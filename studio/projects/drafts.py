@@ -1,6 +1,6 @@
 """Editing a draft, and getting its plan."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from django.db.models import Subquery
 from planner import Design, DesignError, Plan
 from planner.archive import plan_key
 from planner.catalog.catalog import load_catalog
-from planner.design.differences import Merge
+from planner.design.merging import Merge
 from planner.fabric.networks import SizedNetwork
 from studio.jobs.models import Job, Queue, State
 from studio.jobs.sending import start_job
@@ -22,12 +22,14 @@ from studio.projects import steps
 from studio.projects.models import Draft, Project, StoredPlan, Version
 from studio.projects.plans import plan_against, stored_plan
 from studio.projects.sketch import (
+    Sketch,
     design_of,
     differs_from,
     empty_sketch,
     parse_sketch,
     sketch_of,
     with_design,
+    with_document,
 )
 from studio.projects.tasks import PLAN_DRAFT
 from studio.projects.versions import save_version
@@ -60,7 +62,7 @@ def _starting_from(version: Version | None, project: Project) -> dict[str, Any]:
 
 def has_changes(draft: Draft) -> bool:
     if draft.parent is None:
-        return bool(draft.sketch != empty_sketch(draft.project.name))
+        return bool(draft.revision > 1 and draft.sketch != empty_sketch(draft.project.name))
     return differs_from(draft.sketch, draft.parent.design)
 
 
@@ -101,10 +103,11 @@ def editing(project: Project, user: User, label: str = "") -> Iterator[Edit]:
     An exception leaves the draft as it was.
     """
     with _locked(project, user) as draft:
-        before = deepcopy(draft.sketch)
+        before, parent = deepcopy(draft.sketch), draft.parent
         yield (edit := Edit(draft, label))
         if draft.sketch != before:
-            steps.record(draft, before, edit.label, edit.is_typing)
+            earlier = parent if parent != draft.parent else None
+            steps.record(draft, before, edit.label, edit.is_typing, earlier)
 
 
 def step_back(project: Project, user: User, redo: bool = False) -> str | None:
@@ -122,31 +125,32 @@ def save_draft(project: Project, user: User, message: str) -> tuple[Version, boo
         design, parent = design_of(draft.sketch), draft.parent.number if draft.parent else 0
         version = save_version(project, user, design, message, parent, merge=True)
         if is_merged := version.number > parent + 1:
-            _take_in(draft, version.design)
+            _take_in(draft, with_design(draft.sketch, version.design))
         draft.parent = version
         return version, is_merged
 
 
 def merge_with_newest(
-    draft: Draft, newest: Version, conceded: Sequence[str] = ()
+    draft: Draft, newest: Version, choices: Mapping[str, Any] | None = None
 ) -> tuple[Merge, Design]:
     """And the draft's own design. Raises DesignError."""
     ours = parse_sketch(draft.sketch)
-    return Merge(draft.parent.design if draft.parent else None, ours, newest.design, conceded), ours
+    return Merge(draft.parent.design if draft.parent else None, ours, newest.design, choices), ours
 
 
 def take_in_newest(
-    project: Project, user: User, newest: Version, conceded: Sequence[str], is_merged: bool
+    project: Project, user: User, newest: Version, choices: Mapping[str, Any], is_merged: bool
 ) -> None:
     """The draft goes on top of that version: with its changes, or else as the draft is."""
     with _locked(project, user) as draft:
         if is_merged:
-            _take_in(draft, merge_with_newest(draft, newest, conceded)[0].design())
+            merged = merge_with_newest(draft, newest, choices)[0].by_id()
+            _take_in(draft, with_document(draft.sketch, merged))
         draft.parent = newest
 
 
-def _take_in(draft: Draft, merged: Design) -> None:
-    draft.replace_sketch(with_design(draft.sketch, merged))
+def _take_in(draft: Draft, merged: Sketch) -> None:
+    draft.replace_sketch(merged)
     # Undoing them would silently take back what the others brought.
     draft.steps.all().delete()
 

@@ -149,7 +149,7 @@ class StoredFile(models.Model):
 
 
 class Version(models.Model):
-    """A saved design. It never changes, except that its job fills in `plan` once."""
+    """A saved design. It never changes, except that its last two fields are each set once."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
@@ -161,6 +161,8 @@ class Version(models.Model):
     created = models.DateTimeField(default=timezone.now)
     job = models.OneToOneField(Job, models.PROTECT, related_name="version")
     plan = models.ForeignKey(StoredPlan, models.PROTECT, null=True, related_name="versions")
+    # From its first approval on, it has only the simulation results that it had then.
+    has_fixed_results = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-number"]
@@ -250,6 +252,8 @@ class Step(models.Model):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="steps")
     label = models.CharField(max_length=MAX_LABEL_LENGTH)
     sketch = models.JSONField()
+    # Set where the edit also changed which version the draft follows.
+    parent = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     is_undone = models.BooleanField(default=False)
     # Set while more typing in the same field may still join this step.
     typed_at = models.DateTimeField(null=True)

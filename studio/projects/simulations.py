@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from planner import Design, Plan
 from planner.design.model import TRANSPORT_KEYS
 from planner.design.workloads import Workload
+from planner.errors import refusal
 from planner.simulation.results import MODEL_VERSION, Report
 from studio.jobs.models import UNFINISHED, Job, Queue, State
 from studio.jobs.sending import check_room_for_a_job, start_job
@@ -39,6 +40,10 @@ class Experiment:
     @property
     def workload(self) -> Workload:
         return self.design.workloads[self.index]
+
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.version and self.version.has_fixed_results)
 
     @cached_property
     def key(self) -> str:
@@ -69,10 +74,10 @@ class Experiment:
 
     @cached_property
     def job(self) -> Job | None:
-        """The one that was approved, or else the latest."""
+        """The latest, or the one that was approved."""
         runs = self.project.simulations.select_related("job").order_by("pk")
-        approved = runs.filter(version=self.version, workload=self.workload.name)
-        latest = (self.version and approved.first()) or runs.filter(key=self.key).last()
+        own = {"version": self.version, "workload": self.workload.name}
+        latest = runs.filter(**own if self.is_fixed else {"key": self.key}).last()
         return latest.job if latest else None
 
     @cached_property
@@ -95,7 +100,9 @@ class Experiment:
 
     @transaction.atomic
     def start(self, user: User) -> None:
-        """Unless it is under way already."""
+        """Unless it is under way already. Raises DesignError."""
+        if self.is_fixed:
+            raise refusal("", "This version is approved, so its results stay as they were then.")
         if self.job and self.job.is_unfinished:
             return
         check_room_for_a_job(user)
@@ -136,7 +143,12 @@ def experiments_of(version: Version) -> list[Experiment]:
 
 def freeze_results(version: Version) -> None:
     """They stay the version's own, whatever the model becomes."""
+    if not Version.objects.filter(pk=version.pk, has_fixed_results=False).update(
+        has_fixed_results=True
+    ):
+        return
     for each in experiments_of(version):
-        if each.report:
-            own = {"project": version.project, "key": "", "job": each.job}
-            version.results.get_or_create(workload=each.workload.name, defaults=own)
+        if each.job and each.report:
+            version.results.create(
+                project=version.project, workload=each.workload.name, job=each.job
+            )

@@ -37,15 +37,24 @@ def empty_sketch(name: str) -> Sketch:
 
 
 def sketch_of(design: Design) -> Sketch:
-    sketch = _with_references(design.to_document(), {pool.name: pool.id for pool in design.pools})
-    for workload in sketch["workloads"]:
-        workload["id"] = workload["name"]
-    return sketch
+    return _with_workload_ids(_by_id(design))
+
+
+def _by_id(design: Design) -> dict[str, Any]:
+    return _with_references(design.to_document(), {pool.name: pool.id for pool in design.pools})
+
+
+def _with_workload_ids(document: dict[str, Any]) -> Sketch:
+    return document | {"workloads": [each | {"id": each["name"]} for each in document["workloads"]]}
 
 
 def with_design(sketch: Sketch, design: Design) -> Sketch:
-    """A sketch of `design`. It keeps the loose networks, which a design cannot speak of."""
-    replaced = sketch_of(design)
+    return with_document(sketch, _by_id(design))
+
+
+def with_document(sketch: Sketch, by_id: dict[str, Any]) -> Sketch:
+    """Its sketch keeps the loose networks, which a design cannot speak of."""
+    replaced = _with_workload_ids(by_id)
     for loose in loose_networks(sketch):
         taken = {each.get(key): each for each in replaced["networks"] for key in ("id", "name")}
         namesake = taken.get(loose["id"])

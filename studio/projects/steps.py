@@ -4,14 +4,16 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from studio.projects.models import MAX_LABEL_LENGTH, Draft, Step
+from studio.projects.models import MAX_LABEL_LENGTH, Draft, Step, Version
 from studio.projects.sketch import Sketch
 
 MAX_STEPS = 100
 _PAUSE_THAT_ENDS_TYPING = timedelta(seconds=2)
 
 
-def record(draft: Draft, before: Sketch, label: str, is_typing: bool) -> None:
+def record(
+    draft: Draft, before: Sketch, label: str, is_typing: bool, parent: Version | None
+) -> None:
     draft.steps.filter(is_undone=True).delete()
     now, label = timezone.now(), label[:MAX_LABEL_LENGTH]
     if is_typing:
@@ -21,7 +23,9 @@ def record(draft: Draft, before: Sketch, label: str, is_typing: bool) -> None:
         )
         if same_typing.update(typed_at=now):
             return
-    draft.steps.create(label=label, sketch=before, typed_at=now if is_typing else None)
+    draft.steps.create(
+        label=label, sketch=before, parent=parent, typed_at=now if is_typing else None
+    )
     Step.objects.filter(pk__in=list(draft.steps.values_list("pk", flat=True)[MAX_STEPS:])).delete()
 
 
@@ -31,7 +35,9 @@ def take(draft: Draft, redo: bool) -> str | None:
         return None
     step.delete()
     draft.steps.update(typed_at=None)
-    draft.steps.create(label=step.label, sketch=draft.sketch, is_undone=not redo)
+    parent = step.parent and draft.parent
+    draft.steps.create(label=step.label, sketch=draft.sketch, parent=parent, is_undone=not redo)
+    draft.parent = step.parent or draft.parent
     # Text that the file editor refused is in no step, so it stays until it is mended or discarded.
     draft.sketch = step.sketch
     return step.label

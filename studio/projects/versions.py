@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from planner import Design, DesignError
 from planner.catalog.catalog import load_catalog
-from planner.design.differences import Conflict, Merge
+from planner.design.merging import Conflict, Merge
 from planner.pipeline import check_design
 from studio.jobs.models import Job, Queue, State
 from studio.jobs.sending import check_room_for_a_job, start_job

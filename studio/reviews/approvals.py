@@ -13,12 +13,14 @@ _DEEDS: dict[str, str] = {
     Verdict.REQUESTED: "asked for a review of",
     Verdict.APPROVED: "approved",
     Verdict.CHANGES: "asked for changes to",
+    Verdict.DISMISSED: "dismissed the objections to",
 }
 
 
 @transaction.atomic
 def add_review(version: Version, by: Visitor, verdict: str, text: str = "") -> Review:
-    require(by.can_edit if verdict == Verdict.REQUESTED else by.can_approve)
+    rights: dict[str, bool] = {Verdict.REQUESTED: by.can_edit, Verdict.DISMISSED: by.is_owner}
+    require(rights.get(verdict, by.can_approve))
     planned(version)
     if verdict == Verdict.CHANGES and not text:
         raise refusal("text", "Say what should change.")
@@ -32,6 +34,11 @@ def add_review(version: Version, by: Visitor, verdict: str, text: str = "") -> R
 def standing(version: Version) -> Verdict | None:
     """Each person's last answer counts, and one objection outweighs any approvals."""
     reviews = list(version.reviews.all())
-    answers = {each.author: each.verdict for each in reviews if each.verdict != Verdict.REQUESTED}
+    answers: dict[object, str] = {}
+    for each in reviews:
+        if each.verdict == Verdict.DISMISSED:
+            answers = {who: said for who, said in answers.items() if said != Verdict.CHANGES}
+        elif each.verdict != Verdict.REQUESTED:
+            answers[each.user_id, each.link_id, each.author] = each.verdict
     found = (each for each in (Verdict.CHANGES, Verdict.APPROVED) if each in answers.values())
     return next(found, Verdict.REQUESTED if reviews else None)

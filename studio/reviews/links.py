@@ -19,7 +19,8 @@ MAX_DAYS = 3650
 def share(version: Version, by: User, days: int | None = None, **settings: object) -> ShareLink:
     planned(version)
     expires = timezone.now() + timedelta(days=days) if days else None
-    link = version.links.create(expires=expires, **settings)
+    creator = version.project.memberships.get(user=by)
+    link = version.links.create(creator=creator, expires=expires, **settings)
     record(version.project, by.username, f"shared version {version.number} by {link}")
     return link
 
@@ -32,7 +33,11 @@ def revoke(link: ShareLink, by: User) -> None:
 
 def working_link(secret: str) -> ShareLink:
     """One that is revoked or has expired is like one that never was."""
-    link = ShareLink.objects.select_related("version__project").filter(secret=secret).first()
+    link = (
+        ShareLink.objects.select_related("version__project", "creator")
+        .filter(secret=secret)
+        .first()
+    )
     if link is None or not link.works:
         raise Http404
     return link

@@ -2,7 +2,14 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from studio.projects.models import MAX_LABEL_LENGTH, MAX_NAME_LENGTH, Version, new_secret
+from studio.projects.models import (
+    MAX_LABEL_LENGTH,
+    MAX_NAME_LENGTH,
+    Membership,
+    Role,
+    Version,
+    new_secret,
+)
 
 MAX_TEXT_LENGTH = 4000
 
@@ -11,6 +18,7 @@ class ShareLink(models.Model):
     """Opens one version, read-only, for whoever has it."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="links")
+    creator = models.ForeignKey(Membership, models.SET_NULL, null=True, related_name="+")
     secret = models.CharField(max_length=64, unique=True, default=new_secret)
     label = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     allows_comments = models.BooleanField(default=False)
@@ -27,7 +35,10 @@ class ShareLink(models.Model):
 
     @property
     def works(self) -> bool:
-        return not self.is_revoked and (self.expires is None or self.expires > timezone.now())
+        """Only while its creator could make it again, or leaving would not end their access."""
+        is_vouched_for = self.creator is not None and Role(self.creator.role).includes(Role.EDITOR)
+        has_expired = self.expires is not None and self.expires <= timezone.now()
+        return is_vouched_for and not (self.is_revoked or has_expired)
 
 
 class Subject(models.TextChoices):
@@ -78,6 +89,7 @@ class Verdict(models.TextChoices):
     REQUESTED = "requested", "Review requested"
     APPROVED = "approved", "Approved"
     CHANGES = "changes", "Changes asked for"
+    DISMISSED = "dismissed", "Objections dismissed"
 
 
 class Review(Signed):

@@ -39,7 +39,7 @@ def threads_for(version: Version, visitor: Visitor) -> QuerySet[Thread]:
             version__number__lt=version.number,
             is_resolved=False,
         )
-    return Thread.objects.filter(shown).select_related("version").prefetch_related("comments")
+    return Thread.objects.filter(shown).select_related("version").prefetch_related("comments__link")
 
 
 @transaction.atomic

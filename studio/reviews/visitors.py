@@ -29,6 +29,10 @@ class Visitor:
         return self.role is not None and self.role.includes(role)
 
     @property
+    def is_owner(self) -> bool:
+        return self.has(Role.OWNER)
+
+    @property
     def can_edit(self) -> bool:
         return self.has(Role.EDITOR)
 
@@ -51,7 +55,7 @@ class Visitor:
     @property
     def name(self) -> str:
         """A guest's is marked, as nothing proves it."""
-        return self.user.username if self.user else f"{self.guest_name} (guest, by {self.link})"
+        return self.user.username if self.user else f"{self.guest_name} (guest)"
 
     def signature(self) -> dict[str, Any]:
         """The fields of something that they write."""
@@ -63,7 +67,7 @@ class Visitor:
         return {"user": self.user, "link": self.link, "author": self.name}
 
     def did(self, project: Project, words: str) -> None:
-        record(project, self.name, words)
+        record(project, self.name, f"{words}, by {self.link}" if self.link else words)
 
 
 def require(is_allowed: bool) -> None:

@@ -134,7 +134,7 @@ class Workspace:
         ]
 
     def simulate(self, experiments: Sequence[Experiment], user: User) -> None:
-        """Raises TooManyJobsError."""
+        """Raises DesignError."""
         if self.draft:
             cancel_superseded(self.draft, self.experiments)
         for experiment in experiments:

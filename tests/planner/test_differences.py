@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from planner import DesignError, build_plan, parse_design
 from planner.comparison import compare
-from planner.design.differences import Merge, differences
+from planner.design.differences import differences
+from planner.design.merging import Merge
 from planner.design.starters import starters
 from planner.exports.change_order import change_order
 from planner.pipeline import as_baseline
@@ -95,7 +96,10 @@ def test_both_changing_one_key_is_a_conflict_that_either_can_win():
     sides = [edited(lambda d, n=n: d["pools"][0].update(count=n)) for n in (64, 96)]
     [conflict] = Merge(edited(), *sides).conflicts
     assert (conflict.subject, conflict.ours, conflict.theirs) == ("pool 'gpu': count", "64", "96")
-    counts = [Merge(edited(), *sides, won).design().pools[0].count for won in ([], [conflict.key])]
+    counts = [
+        Merge(edited(), *sides, won).design().pools[0].count
+        for won in ({}, {conflict.key: "theirs"})
+    ]
     assert counts == [64, 96]
 
 
@@ -104,8 +108,50 @@ def test_removing_what_the_other_changed_is_a_conflict():
     changed = edited(lambda d: d["networks"][1].update(spines=4))
     [conflict] = Merge(edited(), removed, changed).conflicts
     assert (conflict.ours, conflict.theirs) == ("removed", "changed")
-    assert Merge(edited(), removed, changed, [conflict.key]).design() == changed
+    assert Merge(edited(), removed, changed, {conflict.key: "theirs"}).design() == changed
     assert Merge(edited(), edited(), removed).design() == removed
+
+
+def test_prices_in_two_currencies_are_never_mixed():
+    yen = edited(
+        lambda d: d.update(prices={"currency": "JPY", "quotes": [{"part": "sn5600", "price": 1}]})
+    )
+    dollars = edited(EDITS["Added the price of qm9700: 9."])
+    assert [each.key for each in Merge(edited(), dollars, yen).conflicts] == ["prices"]
+    assert Merge(edited(), dollars, yen).design().prices == dollars.prices
+    assert Merge(edited(), dollars, yen, {"prices": "theirs"}).design().prices == yen.prices
+    assert Merge(edited(), edited(), yen).conflicts == []
+
+
+def test_two_new_pools_of_one_name_can_both_be_kept_with_their_networks():
+    def adding(count, place):
+        def edit(document):
+            document["pools"].append(pool("more", count=count))
+            document["networks"][place]["pools"].append("more")
+
+        return edited(edit)
+
+    sides = edited(), adding(4, 0), adding(8, 1)
+    [conflict] = Merge(*sides).conflicts
+    both = Merge(*sides, {conflict.key: "both"}).design()
+    assert {each.name: each.count for each in both.pools[2:]} == {"more": 8, "more-2": 4}
+    assert [each.pools for each in both.networks] == [("gpu", "more-2"), ("gpu", "more")]
+
+
+def test_a_figure_that_is_set_to_unknown_is_a_change():
+    def with_part(**figures):
+        return edited(lambda d: d["parts"].append({"id": "qm9700", "base_w": 1, **figures}))
+
+    unknown = with_part(latency_ns=None)
+    assert next(differences(with_part(), unknown)).endswith("from unset to unknown.")
+    assert Merge(with_part(), unknown, with_part()).design() == unknown
+
+
+def test_a_part_that_is_only_renamed_is_not_bought_again():
+    old = plan_of(backend_design(4))
+    new = plan_of(backend_design(4) | {"parts": [{"id": "qm9700", "name": "Our switch"}]})
+    order = compare(old, new, old.design, new.design)
+    assert (order.to_buy, order.to_retire) == ([], [])
 
 
 def test_changes_that_make_no_design_together_are_refused():

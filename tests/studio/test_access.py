@@ -90,7 +90,7 @@ API = {
     },
     "editor": {
         "GET": ["draft/", "links/"],
-        "POST": ["versions/", "links/", VERSION + "restore/"],
+        "POST": ["versions/", "links/", VERSION + "restore/", VERSION + "plan-again/"],
         "PUT": ["draft/"],
         "PATCH": [""],
         "DELETE": ["links/<key>/"],

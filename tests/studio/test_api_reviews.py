@@ -63,9 +63,24 @@ def test_a_draft_is_edited_and_versions_are_installed_compared_restored_and_fork
     work()
     order = call("get", "versions/2/comparison/?old=1", 200)
     assert (order["to_buy"][0]["installed"], order["links"]["add"]) == (2, 16)
+    assert [each["value"] for each in order["figures"][0]] == [32, 48]
     assert call("get", "versions/2/comparison/change-order.xlsx?old=1", 200).content[:2] == b"PK"
     assert call("post", "versions/1/restore/", 201)["number"] == 3
     assert call("post", "versions/2/fork/", 201)["role"] == "owner"
+
+
+def test_a_draft_that_is_put_keeps_the_parent_that_it_started_from(call, document):
+    draft = call("get", "draft/", 200)
+    call("post", "versions/", 201, {"design": document | {"name": "Newer"}, "parent": 1})
+    draft["design"]["site"]["feeds"] = 3
+    assert call("put", "draft/", 200, draft)["parent_version"] == 1
+
+
+def test_half_a_character_is_refused_like_any_bad_value(api, project):
+    url = f"/api/v1/projects/{project.pk}/versions/1/reviews/"
+    assert (
+        api.post(url, r'{"verdict": "a\ud800"}', content_type="application/json").status_code == 400
+    )
 
 
 def test_a_simulation_is_started_cancelled_and_read(call, work):

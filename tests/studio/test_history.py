@@ -3,7 +3,9 @@ import io
 import openpyxl
 import pytest
 
+from planner import parse_design
 from studio.projects.models import Project
+from studio.projects.versions import save_version
 from tests.studio.pages import act, design_in, draft_url, edit, messages, version_url
 
 
@@ -116,3 +118,37 @@ def test_comparing_starts_with_the_last_two_versions_and_waits_for_their_plans(
     assert (page.context["old"].number, page.context["was_planned_on"]) == (1, True)
     assert page.context["comparison"].growth == project.newest_version().summary.growth
     assert browser.get(f"/projects/{project.pk}/compare/?new=x:y").status_code == 404
+
+
+def test_changes_that_make_no_design_together_can_still_be_mended_in_the_draft(
+    browser, colleague, project
+):
+    edit(browser, project, "pool=gpu", count="96")
+    edit(colleague, project, "pool=gpu", full_count="80")
+    save(colleague, project)
+    save(browser, project)
+    page = browser.post(f"/projects/{project.pk}/conflict/", {"newest": "2"}, follow=True)
+    assert page.context["problems"][0]["message"] == "Must be at least the count, 96."
+
+
+def test_undoing_edit_from_here_does_not_take_back_a_colleagues_version(
+    browser, colleague, project
+):
+    edit(browser, project, "pool=gpu", count="96")
+    edit(colleague, project, "site=0", pue="1.9")
+    save(colleague, project)
+    browser.post(version_url(project, 1, "reopen/"))
+    for action in ("undo/", "redo/", "undo/"):
+        act(browser, project, action)
+    save(browser, project)
+    saved = project.newest_version().design
+    assert (saved.site.pue, saved.pools[0].count) == (1.9, 96)
+
+
+def test_an_untouched_empty_canvas_follows_the_first_version(
+    browser, blank, owner, outsider, document
+):
+    blank.memberships.create(user=outsider, role="editor")
+    browser.get(draft_url(blank, "sketch/"))
+    save_version(blank, outsider, parse_design(document), "First", parent=0)
+    assert design_in(browser.get(draft_url(blank, "sketch/"))).name == document["name"]

@@ -1,8 +1,13 @@
+import os
+import sys
+
+import pytest
 from django.utils import timezone
 
 from studio.celery import app
 from studio.jobs.keeping import keep_once
 from studio.jobs.models import Job, Queue, State
+from studio.jobs.running import activity
 from studio.jobs.sending import MAX_ATTEMPTS, MAX_UNFINISHED_JOBS, requeue_unfinished
 from studio.projects import tasks
 from studio.projects.models import Project
@@ -40,6 +45,15 @@ def test_a_job_is_taken_back_only_once_its_lease_has_run_out(project, settings):
         Job.objects.update(state=State.RUNNING, attempts=1, seen=seen)
         keep_once(None)
         assert Job.objects.get().state == state
+
+
+def test_a_job_that_hangs_fails_and_ends_its_worker(project, settings, monkeypatch):
+    Job.objects.update(state=State.RUNNING, seen=timezone.now() - settings.JOB_TIME_LIMIT)
+    monkeypatch.setattr(activity, "job", Job.objects.get())
+    monkeypatch.setattr(os, "_exit", sys.exit)
+    with pytest.raises(SystemExit):
+        keep_once(Queue.QUICK)
+    assert Job.objects.get().error.startswith("It ran for over an hour")
 
 
 def test_the_page_is_told_when_no_worker_serves_a_queue(browser, project, settings):

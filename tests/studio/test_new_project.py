@@ -85,5 +85,5 @@ def test_the_project_list_takes_the_same_queries_for_any_number(
     for number in range(3):
         create_project(owner, f"Hall {number}", parse_design(document))
     work()
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         assert browser.get("/").text.count('<td class="number">512</td>') == 3

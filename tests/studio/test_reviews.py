@@ -125,14 +125,15 @@ def test_a_guests_comment_reaches_others_and_an_open_thread_outlasts_the_version
     assert not Thread.objects.exists()
     post(client, base, "comment/", text=MARKUP, name=MARKUP)
     news = browser.get(f"{own}news/?seen={seen}").text
-    assert ("(guest, by link &#x27;Facilities&#x27;)" in news, MARKUP in news) == (True, False)
+    assert ("(guest)</b>, by link &#x27;Facilities&#x27;" in news, MARKUP in news) == (True, False)
     assert post(client, base, "verdict/", verdict="approved", name="Guest").status_code == 403
 
     edit(browser, project, "pool=gpu", count="8")
     browser.post(draft_url(project, "save/"), {"message": "Cooler"})
     work()
     second, thread = version_url(project, 2), Thread.objects.get()
-    assert "has moved" in messages(post(browser, draft_url(project), "comment/", text="Late"))
+    post(browser, draft_url(project), "comment/", thread=thread.pk, text="Typed before the save")
+    assert thread.comments.count() == 2
     assert (
         "from version 1" in post(browser, second, "comment/", 2, thread=thread.pk, text="Done").text
     )
@@ -177,6 +178,42 @@ def test_a_review_goes_from_request_to_objection_to_approval_and_is_logged(
         "owner saved version 1: First design",
         "owner started the project",
     ]
+
+
+def test_a_guests_objection_is_theirs_alone_and_an_owner_can_dismiss_it(
+    browser, client, member, project
+):
+    first, second = (shared(browser, project, allows_approval="on") for _ in range(2))
+    post(client, first, "verdict/", verdict="changes", name="Buyer", text="Our price is private")
+    page = post(Client(), second, "verdict/", verdict="approved", name="Buyer")
+    assert page.context["workspace"].standing == "changes"
+    for text in (page.text, client.get(f"{second}report.html").text):
+        assert ("private" in text, "Facilities" in text) == (False, False)
+    base = version_url(project, 1)
+    assert post(member("editor"), base, "verdict/", verdict="dismissed").status_code == 403
+    assert (
+        post(browser, base, "verdict/", verdict="dismissed").context["workspace"].standing
+        == "approved"
+    )
+
+
+@pytest.mark.parametrize("change", [{"remove": ""}, {"role": "viewer"}])
+def test_a_link_ends_when_its_maker_is_no_longer_an_editor(
+    browser, client, member, project, change
+):
+    base = shared(member("editor"), project)
+    browser.post(f"/projects/{project.pk}/people/{project.memberships.last().pk}/", change)
+    assert client.get(f"{base}files/bom.csv").status_code == 404
+
+
+def test_no_result_is_added_to_an_approved_version(browser, project, work):
+    base = version_url(project, 1)
+    browser.post(f"{base}run/?workload=sync")
+    for _ in range(2):
+        post(browser, base, "verdict/", verdict="approved")
+        work()
+    page = browser.post(f"{base}run/?workload=sync", follow=True)
+    assert (page.context["report"], "is approved" in messages(page)) == (None, True)
 
 
 def test_an_approved_version_outlasts_new_prices_a_new_engine_and_a_new_model(

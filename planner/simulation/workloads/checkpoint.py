@@ -8,7 +8,7 @@ from planner.arrays import Floats, Ints
 from planner.catalog.parts import Balancing
 from planner.design.remedies import on_network, on_workload
 from planner.design.workloads import Checkpoint
-from planner.simulation.buffers import pooled, standing_queue_bytes
+from planner.simulation.buffers import standing_queue_bytes
 from planner.simulation.bursts import Sent, within_the_limit
 from planner.simulation.engines import Flows, Network, Outcome
 from planner.simulation.fabric import Fabric
@@ -141,7 +141,7 @@ class CheckpointSimulator(Simulator):
         disks = links + np.tile(self._store.repeat(flows // len(self._store)), 2)
         wants = np.concatenate([np.full(flows, NO_HOP), links + self._stores + np.arange(flows)])
         # Rates count headers, which never reach a disk.
-        transport = self.fabric.under(self.fabric.facts.balancing).transport
+        transport = self.fabric.transport(self.fabric.facts.balancing)
         on_the_wire = 8 * transport.packet_bytes / transport.payload_bytes
         disk_gbps = np.full(self._stores, on_the_wire * (self._workload.storage_gb_s or 1e9))
         capacity = np.concatenate([link_gbps, disk_gbps, wanted_gbps])
@@ -222,7 +222,7 @@ def _as_a_newcomer_finds(
     used_gbps = totals(hops, gbps, len(capacity_gbps))
     flows = totals(hops, (gbps > 0).astype(np.float64), len(capacity_gbps))
     share_gbps = np.maximum(capacity_gbps - used_gbps, capacity_gbps / (flows + 1))
-    queue_bytes = standing_queue_bytes(pooled(network.buffers, network.resource))
+    queue_bytes = standing_queue_bytes(network.resource_buffers)
     return share_gbps, np.where(
         used_gbps > _FULL * left_gbps, queue_bytes * 8e-9 / capacity_gbps, 0
     )

@@ -51,7 +51,7 @@ def thread_list(version: Version, visitor: Visitor, query: QueryDict) -> Context
         )
         page = Paginator(shown, ROWS_PER_PAGE).get_page(query.get("page"))
         threads = [(each, _address_of(each)) for each in page]
-        reviews = version.reviews.all()
+        reviews = version.reviews.select_related("link")
         return {"page": page, "threads": threads, "reviews": reviews, "standing": standing(version)}
 
     news = reverse("version", args=[version.project_id, version.number])

@@ -50,6 +50,8 @@ def simulate(request: Request, plan: Plan) -> Context:
         "is_all_run": all(each.report for each in experiments),
         "shows_everything": not chosen and len(experiments) > 1,
         "earlier_s": experiment.report and experiment.earlier_s,
+        "is_fixed": experiment.is_fixed,
+        "can_run": workspace.visitor.can_simulate and not experiment.is_fixed,
         "run": experiment.job,
         "report": experiment.report,
     }

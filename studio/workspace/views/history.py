@@ -143,15 +143,10 @@ def conflict(request: HttpRequest, project_id: UUID) -> HttpResponse:
         return redirect("draft", project_id)
     try:
         if request.POST.get("newest") == str(newest.number):
-            conceded = [key for key, side in request.POST.items() if side == "theirs"]
-            take_in_newest(project, user, newest, conceded, is_merged="on_top" not in request.POST)
-            messages.success(
-                request, f"Your draft now follows version {newest.number}. Save it when ready."
-            )
+            is_merged = "on_top" not in request.POST
+            take_in_newest(project, user, newest, request.POST.dict(), is_merged)
+            messages.success(request, f"Your draft now follows version {newest.number}.")
             return redirect("draft", project_id)
-    except DesignError as error:
-        messages.error(request, f"Those choices make no design together. {error}")
-    try:
         merge, ours = merge_with_newest(draft, newest)
     except DesignError as error:
         show_problems(request, error)

@@ -9,9 +9,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from planner import DesignError
 from studio.jobs.keeping import notice, served_queues
 from studio.jobs.models import UNFINISHED, Job
-from studio.jobs.sending import TooManyJobsError, retry_job
+from studio.jobs.sending import retry_job
 from studio.projects.access import get_project, signed_in
 from studio.projects.models import Role
 from studio.projects.simulations import Experiment
@@ -39,7 +40,7 @@ def run(request: HttpRequest, **where: Any) -> HttpResponse:
     try:
         wanted = [each for each in _experiments(request, workspace) if not each.report]
         workspace.simulate(wanted, signed_in(request))
-    except TooManyJobsError as error:
+    except DesignError as error:
         messages.error(request, str(error))
     return _back(request, workspace)
 

@@ -49,7 +49,9 @@ def people(request: HttpRequest, project_id: UUID) -> HttpResponse:
     if context["is_owner"]:
         context["invitations"] = members.open_invitations().filter(project=project)
     if context["can_edit"]:
-        shared = ShareLink.objects.filter(version__project=project).select_related("version")
+        shared = ShareLink.objects.filter(version__project=project).select_related(
+            "version", "creator"
+        )
         context |= {
             "links": Paginator(shared, ROWS_PER_PAGE).get_page(request.GET.get("page")),
             "versions": project.versions.exclude(plan=None).values("number", "message"),

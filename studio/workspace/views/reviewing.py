@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from planner import DesignError
-from planner.errors import refusal
+from studio.projects.access import version_in
 from studio.projects.models import MAX_NAME_LENGTH, Version
 from studio.reviews import approvals, threads
 from studio.reviews.models import MAX_TEXT_LENGTH, Subject, Verdict
@@ -21,6 +21,10 @@ from studio.workspace.report import report_of
 from studio.workspace.state import find_version, open_workspace
 from studio.workspace.tabs.comments import thread_list
 from studio.workspace.views.returning import View, cleaned, show_problems
+
+
+class _VersionForm(forms.Form):
+    version = forms.IntegerField(min_value=1, max_value=10**9)
 
 
 class _GuestForm(forms.Form):
@@ -39,7 +43,7 @@ class _ReviewForm(forms.Form):
 
 
 def _on_the_version(act: Callable[..., None]) -> View:
-    """From a draft, that is the version which it started from, if the page still showed that."""
+    """From a draft, that is the version which its page showed, though another may be newer now."""
 
     @require_POST
     @wraps(act)
@@ -48,8 +52,10 @@ def _on_the_version(act: Callable[..., None]) -> View:
         version, visitor = workspace.version, workspace.visitor
         require(visitor.can_comment or visitor.can_approve)
         try:
-            if not version or request.POST.get("version") != str(version.number):
-                raise refusal("", "The draft has moved to another version. Nothing was done.")
+            if workspace.draft or not version:
+                version = version_in(
+                    workspace.project, cleaned(_VersionForm(request.POST))["version"]
+                )
             if visitor.link:
                 request.session["guest"] = cleaned(_GuestForm(request.POST))["name"]
                 visitor = replace(visitor, guest_name=request.session["guest"])
