@@ -72,7 +72,7 @@ class _Editor:
             return bool(self._ask(f"{self._draft}{self._random.choice(_TABS)}/"))
         self._has_edited = action == "edit"
         if action == "save":
-            return "Saved as version" in self._ask(f"{self._draft}save/", message="A price")
+            return "same as version" in self._ask(f"{self._draft}save/", message="A price")
         part = list(load_catalog().prices)[self._number]
         price = self._random.randrange(100, 10**6)
         page = self._ask(f"{self._draft}set-price/?part={part}", price=price, currency="USD")
