@@ -6,6 +6,7 @@ from planner.design.model import Design
 from planner.design.validation import parse_design
 from planner.errors import DesignError
 from planner.exports import write_plan
+from planner.handover import export
 from planner.pipeline import build_plan
 from planner.plan import Plan
 
@@ -14,6 +15,7 @@ __all__ = [
     "DesignError",
     "Plan",
     "build_plan",
+    "export",
     "parse_design",
     "read_baseline",
     "read_design",

@@ -31,7 +31,7 @@ def plan_key(design: Design, catalog: Catalog, baseline_key: str | None = None) 
 
     `baseline_key` is the key of the installed plan.
     """
-    planned_part = design.without_positions().model_dump_json(exclude={"workloads"})
+    planned_part = design.as_planned().model_dump_json()
     inputs = f"{ENGINE_VERSION} {catalog.digest} {baseline_key} {planned_part}"
     return hashlib.sha256(inputs.encode()).hexdigest()
 

@@ -21,7 +21,12 @@ BALANCING_NAMES = {
     "collective": "Collective-aware",
     "spray": "Spraying",
 }
-_IRREGULAR_PLURALS = {"leaf": "leaves", "border leaf": "border leaves", "switch": "switches"}
+_IRREGULAR_PLURALS = {
+    "leaf": "leaves",
+    "border leaf": "border leaves",
+    "management leaf": "management leaves",
+    "switch": "switches",
+}
 
 
 def plural(noun: str) -> str:

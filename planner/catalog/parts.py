@@ -40,6 +40,7 @@ def _ascending(lengths_m: tuple[float, ...]) -> tuple[float, ...]:
 
 
 Text = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^\P{Cc}+$")]
+Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,30}$")]
 Lanes = Annotated[int, Field(ge=1, le=16)]
 Several = Annotated[int, Field(ge=1, le=1024)]
 Speed = Annotated[int, Field(ge=1, le=12_800)]
@@ -115,6 +116,10 @@ class NodePorts(Frozen):
     rail_order: tuple[int, ...] | None = None
     # Whether the NIC takes RoCE packets out of order. None is unknown.
     reorders_packets: bool | None = None
+    # By rail, as the maker's own system names them. None is unknown.
+    rdma_devices: tuple[Word, ...] | None = None
+    # Where the NIC does not follow NVIDIA's convention.
+    roce_dscp: Annotated[int, Field(ge=1, le=63)] | None = None
 
     @model_validator(mode="after")
     def _counts_agree(self) -> Self:
@@ -124,6 +129,8 @@ class NodePorts(Frozen):
             raise ValueError("A cage's lanes must divide evenly over its ports")
         if self.rail_order and sorted(self.rail_order) != list(range(self.rails)):
             raise ValueError("rail_order must list each rail once, counting from 0")
+        if self.rdma_devices and len(self.rdma_devices) != self.rails:
+            raise ValueError("rdma_devices must have one name for each rail")
         return self
 
 
@@ -187,6 +194,8 @@ class Switch(Part):
     first_card: Several = 1
     buffer_mb: Positive | None = None
     latency_ns: Positive | None = None
+    # It queues at its inputs, and so has other commands for its queues.
+    virtual_output_queues: bool = False
     # None is unknown.
     balancing: tuple[Balancing, ...] | None = None
     # Typical draw with passive copper, and the rated maximum with optics in every cage.

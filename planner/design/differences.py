@@ -11,10 +11,11 @@ from planner.design.workloads import POOL_KEYS
 Thing = tuple[str, str]
 Things = dict[Thing, dict[str, Any]]
 
-LISTS = {"pools": "id", "networks": "id", "workloads": "name", "parts": "id"}
-_NOUNS = {"pools": "pool", "networks": "network", "workloads": "workload", "parts": "own part"}
-# A network has such a key for each of its pools, so that two people can each connect one.
-JOINS = "joins "
+LISTS = {"pools": "id", "networks": "id", "workloads": "name", "tenants": "id", "parts": "id"}
+_NOUNS = {section: section.removesuffix("s") for section in LISTS} | {"parts": "own part"}
+# A network or a tenant has such a key for each of its pools, and a tenant for each that it
+# reaches, so that two people can each add one.
+JOINS, REACHES = "joins ", "reaches "
 _UNITS = {"kw": "kW", "kwh": "kWh", "kb": "KB", "gbps": "Gb/s", "m": "m", "percent": "%"}
 _LONGEST_VALUE = 80
 # Among an own part's figures, None is a value: unknown.
@@ -26,8 +27,12 @@ def things_of(design: Design | None) -> Things:
     if design is None:
         return {}
     document, ids = design.to_document(), {pool.name: pool.id for pool in design.pools}
-    for network in document["networks"]:
-        network |= {JOINS + ids[name]: True for name in network.pop("pools")}
+    for entry in (*document["networks"], *document["tenants"]):
+        entry |= {JOINS + ids[name]: True for name in entry.pop("pools")}
+    tenant_ids = {tenant.name: tenant.id for tenant in design.tenants}
+    for tenant in document["tenants"]:
+        reaches = tenant.pop("reaches").items()
+        tenant |= {REACHES + tenant_ids.get(name, name): ports for name, ports in reaches}
     for workload in document["workloads"]:
         workload |= {key: ids[workload[key]] for key in workload.keys() & POOL_KEYS}
     things: Things = {

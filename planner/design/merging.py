@@ -8,6 +8,7 @@ from planner.design.differences import (
     ABSENT,
     JOINS,
     LISTS,
+    REACHES,
     Thing,
     Things,
     changed_keys,
@@ -18,13 +19,14 @@ from planner.design.differences import (
     value_in_words,
 )
 from planner.design.model import Design
+from planner.design.references import with_names
 from planner.design.remedies import unused_name
 from planner.design.validation import parse_design
 from planner.design.workloads import POOL_KEYS
 
 Entry = dict[str, Any]
 
-_CAN_BE_RENAMED = ("pools", "networks", "workloads")
+_CAN_BE_RENAMED = ("pools", "networks", "workloads", "tenants")
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,17 @@ class Merge:
             return [dict(entry) for (own, _), entry in self._things.items() if own == section]
 
         document: dict[str, Any] = {section: entries(section) for section in LISTS}
-        for network in document["networks"]:
-            joined = [key for key in list(network) if key.startswith(JOINS) and network.pop(key)]
-            network["pools"] = [p["id"] for p in document["pools"] if JOINS + p["id"] in joined]
+        for entry in (*document["networks"], *document["tenants"]):
+            joined = [key for key in list(entry) if key.startswith(JOINS) and entry.pop(key)]
+            entry["pools"] = [p["id"] for p in document["pools"] if JOINS + p["id"] in joined]
+        numbers = []
+        for tenant in document["tenants"]:
+            reached = [key for key in tenant if key.startswith(REACHES)]
+            tenant["reaches"] = {key.removeprefix(REACHES): tenant.pop(key) for key in reached}
+            # Each side may have given the next free number to a new tenant.
+            if tenant["number"] in numbers:
+                del tenant["number"]
+            numbers.append(tenant.get("number"))
         top, site = self._things["design", ""], self._things["site", ""]
         prices = {"currency": top["currency"], "quotes": entries("quotes")}
         return document | {
@@ -83,13 +93,7 @@ class Merge:
 
     def design(self) -> Design:
         """Raises DesignError where the two sets of changes make no design together."""
-        document = self.by_id()
-        names = {pool["id"]: pool["name"] for pool in document["pools"]}
-        for network in document["networks"]:
-            network["pools"] = [names[key] for key in network["pools"]]
-        for each in document["workloads"]:
-            each |= {key: names.get(each[key], each[key]) for key in each.keys() & POOL_KEYS}
-        return parse_design(document)
+        return parse_design(with_names(self.by_id()))
 
     def _choice(self, conflict: Conflict) -> Any:
         self.conflicts.append(conflict)
@@ -165,3 +169,5 @@ def _rename(thing: Thing, mine: Things, other: Things) -> None:
         each |= {key: new for key in references if each.get(key) == old}
         if section == "pools" and each.pop(JOINS + old, False):
             each[JOINS + new] = True
+        if section == "tenants" and REACHES + old in each:
+            each[REACHES + new] = each.pop(REACHES + old)

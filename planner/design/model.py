@@ -3,21 +3,32 @@
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from planner import limits
 from planner.catalog.parts import Balancing
+from planner.design.services import Services
 from planner.design.upgrades import upgraded
 from planner.design.values import (
     AnyCase,
     Count,
+    Dscp,
     Gbps,
     Name,
     Numeric,
     PartId,
     PlaceName,
     Position,
+    Prefix,
+    PrivateAsn,
     RackKw,
+    Racks,
     Ratio,
 )
 from planner.design.workloads import ListedWorkload
@@ -33,10 +44,14 @@ Media = Literal["auto", "fibre", "multimode", "single-mode"]
 LeafPlacement = Literal["auto", "in-rack", "mid-row", "end-of-row"]
 Structured = Literal["auto", "interconnect", "cross-connect", "none"]
 CongestionControl = Literal["none", "dcqcn", "uec"]
+LinkAddresses = Literal["/31", "/30", "unnumbered"]
 
 FixedParts = Annotated[tuple[PartId, ...], Field(max_length=8)]
 QueuePairs = Annotated[int, Field(ge=1, le=64), Numeric]
 Kilobytes = Annotated[float, Field(ge=1, le=10**6), Numeric]
+
+# As in the runs of the packet simulator htsim.
+_XON_OVER_XOFF = 0.8
 
 GPU_FABRIC_ROLES = ("backend", "inference")
 # A network's keys that change how it moves packets, and none of its wiring.
@@ -44,6 +59,13 @@ TRANSPORT_KEYS = {
     *("balancing", "queue_pairs", "congestion_control", "flow_control"),
     *("ecn_max_kb", "pfc_xoff_kb", "pfc_headroom_kb"),
 }
+# Those that only the hand-over reads.
+HAND_OVER_KEYS = {
+    *("link_pool", "loopback_pool", "node_pool", "link_addresses", "first_asn", "outside_asn"),
+    *("roce_dscp", "cnp_dscp", "upgrade_keeps_percent"),
+}
+# Tenants that every design with tenants has: the nodes that are given to none, and the world.
+UNASSIGNED, OUTSIDE = "unassigned", "outside"
 # For each tier of links, the network's key that fixes its parts.
 FIXED_PARTS = {
     "access": "node_parts",
@@ -86,12 +108,10 @@ class Site(Frozen):
 
 
 class Identified(Frozen):
-    """Device names come from `id`, so a rename relabels nothing."""
+    """Generated names come from `id`, so a rename relabels nothing."""
 
     name: Name
     id: Name
-    # Of its card on the canvas. It changes no plan.
-    position: Position | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -101,7 +121,12 @@ class Identified(Frozen):
         return fields
 
 
-class Pool(Identified):
+class Card(Identified):
+    # On the canvas. It changes no plan.
+    position: Position | None = None
+
+
+class Pool(Card):
     role: Annotated[PoolRole, AnyCase]
     platform: PartId
     count: Annotated[int, Field(ge=1, le=limits.MAX_NODES), Numeric]
@@ -133,7 +158,7 @@ class SizingRules(Frozen):
     cores: Count | None = None
 
 
-class Network(SizingRules, Identified):
+class Network(SizingRules, Card):
     role: Annotated[NetworkRole, AnyCase]
     pools: Annotated[tuple[Name, ...], Field(min_length=1, max_length=limits.MAX_POOLS)]
     switch: PartId
@@ -158,6 +183,20 @@ class Network(SizingRules, Identified):
     pfc_xoff_kb: Kilobytes = 400
     # For each port. None is what its cable needs.
     pfc_headroom_kb: Kilobytes | None = None
+    link_pool: Prefix | None = None
+    loopback_pool: Prefix | None = None
+    node_pool: Prefix | None = None
+    link_addresses: Annotated[LinkAddresses, AnyCase] = "/31"
+    first_asn: PrivateAsn | None = None
+    outside_asn: Annotated[int, Field(ge=1, le=2**32 - 2), Numeric] | None = None
+    roce_dscp: Dscp | None = None
+    cnp_dscp: Dscp = 48
+    upgrade_keeps_percent: Annotated[float, Field(ge=1, le=99), Numeric] = 75
+
+    @field_validator("link_addresses", mode="before")
+    @classmethod
+    def _slash_is_optional(cls, value: object) -> object:
+        return f"/{value}" if value in (30, 31, "30", "31") else value
 
     def fixed_parts(self, tier: str) -> tuple[str, ...]:
         return getattr(self, FIXED_PARTS[tier]) if tier in FIXED_PARTS else ()
@@ -165,6 +204,38 @@ class Network(SizingRules, Identified):
     @property
     def joins_gpus(self) -> bool:
         return self.role in GPU_FABRIC_ROLES
+
+    # The simulator and the configurations both take their settings from the four below.
+
+    @property
+    def ecn_bytes(self) -> int:
+        return round(self.ecn_max_kb * 1000)
+
+    @property
+    def xoff_bytes(self) -> int:
+        return round(self.pfc_xoff_kb * 1000)
+
+    @property
+    def xon_bytes(self) -> int:
+        return round(self.xoff_bytes * _XON_OVER_XOFF)
+
+    def congestion_control_under(self, balancing: Balancing) -> CongestionControl:
+        """NICs that take packets out of order bring one of their own."""
+        if balancing == "spray":
+            return "uec"
+        return self.congestion_control or ("uec" if balancing == "adaptive" else "dcqcn")
+
+
+class Tenant(Identified):
+    """A rack that it names outranks a pool that another names."""
+
+    # Its addresses, VLANs and VNIs follow from this. A design gives each tenant one.
+    number: Annotated[int, Field(ge=1, le=limits.MAX_TENANTS), Numeric] | None = None
+    pools: Annotated[tuple[Name, ...], Field(max_length=limits.MAX_POOLS)] = ()
+    racks: Racks = ()
+    # By another tenant's name, or `outside`.
+    reaches: Annotated[dict[Name, Services], Field(max_length=limits.MAX_TENANTS)] = {}
+    from_outside: Services = ()
 
 
 class OwnPart(Frozen):
@@ -197,6 +268,7 @@ class Design(Frozen):
     pools: Annotated[tuple[Pool, ...], Field(min_length=1, max_length=limits.MAX_POOLS)]
     networks: Annotated[tuple[Network, ...], Field(max_length=limits.MAX_NETWORKS)]
     workloads: Annotated[tuple[ListedWorkload, ...], Field(max_length=limits.MAX_WORKLOADS)] = ()
+    tenants: Annotated[tuple[Tenant, ...], Field(max_length=limits.MAX_TENANTS)] = ()
     parts: Annotated[tuple[OwnPart, ...], Field(max_length=limits.MAX_OWN_PARTS)] = ()
     prices: PriceList = PriceList()
 
@@ -205,6 +277,13 @@ class Design(Frozen):
     def _in_todays_format(cls, fields: Any) -> Any:
         """Here, so that it also reaches the designs inside stored versions and plans."""
         return upgraded(fields) if isinstance(fields, dict) else fields
+
+    @field_validator("tenants")
+    @classmethod
+    def _numbered(cls, tenants: tuple[Tenant, ...]) -> tuple[Tenant, ...]:
+        taken = {each.number for each in tenants}
+        free = (number for number in range(1, limits.MAX_TENANTS + 1) if number not in taken)
+        return tuple(t.model_copy(update={"number": t.number or next(free)}) for t in tenants)
 
     def network(self, name: str) -> Network:
         return next(network for network in self.networks if network.name == name)
@@ -219,6 +298,13 @@ class Design(Frozen):
             for section, members in (("pools", self.pools), ("networks", self.networks))
         }
         return self.model_copy(update=unplaced)
+
+    def as_planned(self) -> "Design":
+        """Without what no plan depends on."""
+        usual = {key: Network.model_fields[key].default for key in HAND_OVER_KEYS}
+        design = self.without_positions()
+        networks = tuple(each.model_copy(update=usual) for each in design.networks)
+        return design.model_copy(update={"networks": networks, "workloads": (), "tenants": ()})
 
     def to_document(self) -> dict[str, Any]:
         """The design as plain data that `parse_design` reads back."""

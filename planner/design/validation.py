@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from planner.design.model import Design
+from planner.design.model import OUTSIDE, UNASSIGNED, Design
 from planner.design.upgrades import FORMAT, format_of
 from planner.design.workloads import POOL_KEYS, Exchange, Training, record_for
 from planner.errors import DesignError, Problem, refusal, suggestion
@@ -101,7 +101,8 @@ def _repeats(section: str, key: str, values: Sequence[str]) -> Iterator[Problem]
 
 
 def _reference_problems(design: Design) -> Iterator[Problem]:
-    for section, members in (("pools", design.pools), ("networks", design.networks)):
+    for section in ("pools", "networks", "tenants"):
+        members = getattr(design, section)
         repeated_names = list(_repeats(section, "name", [member.name for member in members]))
         yield from repeated_names or _repeats(section, "id", [member.id for member in members])
     yield from _repeats("workloads", "name", [workload.name for workload in design.workloads])
@@ -117,9 +118,10 @@ def _reference_problems(design: Design) -> Iterator[Problem]:
             )
 
     references = [
-        (f"networks[{index}].pools", name)
-        for index, network in enumerate(design.networks)
-        for name in network.pools
+        (f"{section}[{index}].pools", name)
+        for section in ("networks", "tenants")
+        for index, each in enumerate(getattr(design, section))
+        for name in each.pools
     ]
     references += [
         (f"workloads[{index}].{key}", name)
@@ -132,6 +134,26 @@ def _reference_problems(design: Design) -> Iterator[Problem]:
         if name not in pools:
             yield Problem(field, f"There is no pool '{name}'. {suggestion(name, pools)}")
     yield from _workload_problems(design)
+    yield from _tenant_problems(design)
+
+
+def _tenant_problems(design: Design) -> Iterator[Problem]:
+    yield from _repeats("tenants", "number", [str(each.number) for each in design.tenants])
+    owners: dict[tuple[str, str], str] = {}
+    for index, tenant in enumerate(design.tenants):
+        place = f"tenants[{index}]"
+        for key in ("name", "id"):
+            if (word := getattr(tenant, key)).lower() in (OUTSIDE, UNASSIGNED):
+                yield Problem(f"{place}.{key}", f"'{word}' is built in. Choose another {key}.")
+                break
+        for key in ("pools", "racks"):
+            for name in getattr(tenant, key):
+                if (owner := owners.setdefault((key, name), tenant.name)) != tenant.name:
+                    yield Problem(f"{place}.{key}", f"'{name}' belongs to '{owner}' already.")
+        others = [each.name for each in design.tenants if each is not tenant] + [OUTSIDE]
+        for name in (each for each in tenant.reaches if each not in others):
+            message = f"There is no other tenant '{name}'. {suggestion(name, others)}"
+            yield Problem(f"{place}.reaches", message)
 
 
 def _workload_problems(design: Design) -> Iterator[Problem]:

@@ -1,5 +1,6 @@
 """The kinds of value in a design, and the spellings that each accepts."""
 
+import ipaddress
 import re
 import unicodedata
 from typing import Annotated
@@ -20,6 +21,14 @@ _EXPONENT_FORM = re.compile(r"\d+(\.\d+)?[eE]\+?\d{1,2}")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3}){2,}")
 _WITH_A_UNIT = re.compile(r"\d{1,15}(\.\d{1,15})? ?[kKMGTP]i?B")
 _PLACE = re.compile(r"([A-Z]{1,4}) ?0*([1-9][0-9]{0,2})")
+_PLACES = re.compile(r"([A-Z]{1,4})([0-9]{1,3})-(?:\1)?([0-9]{1,3})")
+_UNROUTABLE = [
+    ipaddress.IPv4Network(each)
+    for each in ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")
+]
+
+# RFC 6996.
+PRIVATE_ASNS = (range(64_512, 65_535), range(4_200_000_000, 4_294_967_295))
 
 
 def _one_line(text: str) -> str:
@@ -40,6 +49,51 @@ def _place_name(text: str) -> str:
     if not (written := _PLACE.fullmatch(text.strip().upper())):
         raise ValueError("Must be a row's letters and a place in it, such as B07")
     return f"{written[1]}{int(written[2]):02d}"
+
+
+def words(value: object) -> object:
+    """A list may be typed as one line."""
+    return re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
+
+
+def _with_ranges(value: object) -> object:
+    """
+    >>> _with_ranges("a1, B03-B05 C9-10")
+    ['a1', 'B3', 'B4', 'B5', 'C9', 'C10']
+    """
+    listed = words(value)
+    if not isinstance(listed, list | tuple):
+        return listed
+    places: list[object] = []
+    for each in listed:
+        span = _PLACES.fullmatch(each.strip().upper()) if isinstance(each, str) else None
+        if span and int(span[2]) <= int(span[3]) and len(places) <= limits.MAX_TENANT_RACKS:
+            places += [f"{span[1]}{place}" for place in range(int(span[2]), int(span[3]) + 1)]
+        else:
+            places.append(each)
+    return places
+
+
+def _ipv4_prefix(text: str) -> str:
+    try:
+        given = ipaddress.IPv4Interface(text.strip())
+    except ValueError:
+        raise ValueError("Must be an IPv4 prefix, such as 10.128.0.0/16") from None
+    prefix = given.network
+    if "/" not in text:
+        raise ValueError(f"Needs a length, such as {given.ip}/16")
+    if given.ip != prefix.network_address:
+        raise ValueError(f"{given} does not start a prefix. Write {prefix}")
+    if any(prefix.overlaps(each) for each in _UNROUTABLE):
+        raise ValueError(f"{prefix} has addresses that routers do not forward")
+    return str(prefix)
+
+
+def _private_asn(asn: int) -> int:
+    if not any(asn in each for each in PRIVATE_ASNS):
+        ranges = " or ".join(f"{each[0]} to {each[-1]}" for each in PRIVATE_ASNS)
+        raise ValueError(f"Must be a private ASN: {ranges}")
+    return asn
 
 
 def _two(numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -94,6 +148,9 @@ AnyCase = BeforeValidator(_lower_case)
 Numeric = BeforeValidator(_number)
 PartId = Annotated[str, StringConstraints(min_length=1, max_length=100), AnyCase]
 PlaceName = Annotated[str, AfterValidator(_place_name)]
+Racks = Annotated[
+    tuple[PlaceName, ...], Field(max_length=limits.MAX_TENANT_RACKS), BeforeValidator(_with_ranges)
+]
 Count = Annotated[int, Field(ge=1, le=65_536), Numeric]
 _Pixels = Annotated[int, Field(ge=-limits.MAX_CANVAS_PX, le=limits.MAX_CANVAS_PX), Numeric]
 Position = Annotated[tuple[_Pixels, ...], AfterValidator(_two)]
@@ -101,3 +158,6 @@ Bytes = Annotated[int, Field(ge=1, le=10**15), BeforeValidator(_bytes)]
 Gbps = Annotated[int, Field(ge=1, le=12_800), Numeric]
 RackKw = Annotated[float, Field(ge=1, le=1000), Numeric]
 Ratio = Annotated[float, Field(ge=0.25, le=64), BeforeValidator(_down_over_up)]
+Prefix = Annotated[str, AfterValidator(_ipv4_prefix)]
+PrivateAsn = Annotated[int, Numeric, AfterValidator(_private_asn)]
+Dscp = Annotated[int, Field(ge=1, le=63), Numeric]

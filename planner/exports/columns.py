@@ -118,3 +118,31 @@ SOURCES = (
     Column("price", "Basis of the price estimate", 36, wrap=True),
     Column("sources", "Sources", 110, wrap=True),
 )
+FOR_THE_CREW = (
+    *SCHEDULE[:1],
+    Column("leg", "Leg", 6),
+    Column("bundle", "Bundle", 24),
+    *SCHEDULE[1:-2],
+    Column("installed_by", "Installed by", 14),
+    Column("date", "Date", 11),
+    Column("serial", "Serial", 16),
+    Column("test_result", "Test", 9),
+)
+REISSUE = (Column("change", "Change", 10), *FOR_THE_CREW, Column("was", "Before", 110))
+ACCEPTANCE = (
+    *FOR_THE_CREW[:2],
+    Column("gbps", "Gb/s", 7),
+    Column("medium", "Medium", 13),
+    Column("length_m", "Length (m)", 9),
+    *(each for each in SCHEDULE if each.key[:2] in ("a_", "z_") and each.key[2:] != "cage"),
+    Column("expected_loss_db", "Expected loss (dB)", 10, HUNDREDTHS),
+    Column("budget_db", "Budget (dB)", 9, HUNDREDTHS),
+    Column("max_pre_fec_ber", "Most errors a bit, before FEC", 16),
+    Column("max_uncorrected_codewords", "Most uncorrected codewords", 17),
+    Column("measured_loss_db", "Measured loss (dB)", 11),
+    Column("a_rx_dbm", "Light at From (dBm)", 12),
+    Column("z_rx_dbm", "Light at To (dBm)", 11),
+    Column("measured_pre_fec_ber", "Measured errors a bit", 13),
+    Column("tested_by", "Tested by", 14),
+    Column("pass", "Pass", 7),
+)

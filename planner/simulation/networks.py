@@ -10,8 +10,6 @@ from planner.simulation.transport import USUAL_PORT_BUFFER_BYTES, Dcqcn, Pfc, Tr
 _FOR_GPUS = ["backend", "inference"]
 _FOR_CACHES = ["inference", "backend", "frontend"]
 _FOR_FILES = ["storage", "frontend"]
-# As in htsim's runs.
-_XON_OVER_XOFF = 0.8
 # InfiniBand's buffers are not published. At 400G this is Ethernet's usual pause threshold, so that
 # neither is favoured.
 CREDIT_BYTES_PER_GBPS = 1000
@@ -37,17 +35,14 @@ def network_for(workload: Workload, design: Design) -> Network:
 def transport_of(network: Network, protocol: Protocol, balancing: Balancing) -> Transport:
     if protocol == "infiniband":
         return Transport(balancing=balancing, credit_bytes=400 * CREDIT_BYTES_PER_GBPS)
-    # NICs that take packets out of order bring a congestion control of their own.
-    usual = "uec" if balancing in ("adaptive", "spray") else "dcqcn"
-    xoff_bytes = round(network.pfc_xoff_kb * 1000)
-    pfc = Pfc(xoff_bytes=xoff_bytes, xon_bytes=round(xoff_bytes * _XON_OVER_XOFF))
+    pfc = Pfc(xoff_bytes=network.xoff_bytes, xon_bytes=network.xon_bytes)
     return Transport(
         balancing=balancing,
         queue_pairs=network.queue_pairs,
-        congestion_control="uec" if balancing == "spray" else network.congestion_control or usual,
+        congestion_control=network.congestion_control_under(balancing),
         pfc=pfc if network.flow_control == "pfc" else None,
         buffer_bytes=None if network.flow_control == "pfc" else USUAL_PORT_BUFFER_BYTES,
-        dcqcn=Dcqcn(ecn_threshold_bytes=round(network.ecn_max_kb * 1000)),
+        dcqcn=Dcqcn(ecn_threshold_bytes=network.ecn_bytes),
     )
 
 

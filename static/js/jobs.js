@@ -23,7 +23,7 @@ async function check() {
       Object.assign(bar, { max: steps, value: done });
     }
     const count = document.querySelector(`[data-steps-of="${job}"]`);
-    if (count) count.textContent = `${done} of ${steps} runs`;
+    if (count) count.textContent = `${done} of ${steps} ${count.dataset.unit ?? "runs"}`;
   }
   if (!isSending() && jobs.split(",").some((job) => !(job in unfinished))) {
     const regions = changesView === undefined ? AROUND_THE_VIEW : liveRegions();

@@ -1,9 +1,10 @@
 """Applying a finding's remedy to a sketch, which may hold networks that the planner never saw."""
 
 from planner import Design, DesignError
+from planner.design.references import title
 from planner.design.remedies import Change, Remedy
 from planner.errors import refusal
-from studio.projects.sketch import Entry, Sketch, loose_networks, title, with_design
+from studio.projects.sketch import Entry, Sketch, loose_networks, with_design
 from studio.projects.versions import plannable
 
 

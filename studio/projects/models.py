@@ -279,3 +279,30 @@ class Simulation(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class HandOver(models.Model):
+    """A version's files for installers and operations. Once they are made, they never change."""
+
+    version = models.OneToOneField(Version, models.CASCADE, related_name="hand_over")
+    # Its result lists the formats.
+    job = models.OneToOneField(Job, models.PROTECT, related_name="hand_over")
+
+    def __str__(self) -> str:
+        return f"Hand-over of {self.version}"
+
+
+class HandOverArchive(models.Model):
+    """The zip file of one format, or of all."""
+
+    hand_over = models.ForeignKey(HandOver, models.CASCADE, related_name="archives")
+    key = models.CharField(max_length=100)
+    zipped = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["hand_over", "key"], name="one_archive_a_format")
+        ]
+
+    def __str__(self) -> str:
+        return self.key

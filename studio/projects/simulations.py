@@ -49,8 +49,8 @@ class Experiment:
     def key(self) -> str:
         """Prices, other workloads, and how other networks move packets change no result."""
         names = (self.workload.name, getattr(self.workload, "beside", None))
-        design = self.design.without_positions()
-        unused: dict[str, Any] = dict.fromkeys(("name", "prices", "workloads"), True)
+        design = self.design.as_planned()
+        unused: dict[str, Any] = dict.fromkeys(("name", "prices"), True)
         unused["networks"] = {
             index: TRANSPORT_KEYS
             for index, network in enumerate(design.networks)
@@ -61,7 +61,7 @@ class Experiment:
             self.workload.name,
             *(
                 each.model_dump_json(exclude={"gpu_hour_price", "train_tokens"})
-                for each in design.workloads
+                for each in self.design.workloads
                 if each.name in names
             ),
             self.plan.summary.layout.model_dump_json(),

@@ -3,21 +3,20 @@
 A sketch is a design's document, with these freedoms:
 
 - Its values may be whatever was typed.
-- Its workloads have ids too, and it refers to them and to pools by id. So a name can be empty or
-  taken for a moment without losing a link.
+- Its workloads have ids too, and it refers to them, to pools and to tenants by id. So a name can
+  be empty or taken for a moment without losing a link.
 - A network may be loose: joined to no pool yet. It is then no part of the design.
 """
 
-from copy import deepcopy
 from typing import Any
 
 from planner import Design, DesignError, parse_design
 from planner.catalog.catalog import Catalog, load_catalog
 from planner.design.model import PriceList, Site
 from planner.design.own_parts import with_parts
+from planner.design.references import title, with_ids, with_names
 from planner.design.remedies import unused_name
 from planner.design.upgrades import FORMAT
-from planner.design.workloads import POOL_KEYS
 from studio.projects.versions import plannable
 
 Sketch = dict[str, Any]
@@ -32,16 +31,12 @@ def empty_sketch(name: str) -> Sketch:
         "name": name,
         "site": Site().model_dump(mode="json", exclude_none=True),
         "prices": PriceList().model_dump(mode="json"),
-        **{section: [] for section in ("pools", "networks", "workloads", "parts")},
+        **{section: [] for section in ("pools", "networks", "workloads", "tenants", "parts")},
     }
 
 
 def sketch_of(design: Design) -> Sketch:
-    return _with_workload_ids(_by_id(design))
-
-
-def _by_id(design: Design) -> dict[str, Any]:
-    return _with_references(design.to_document(), {pool.name: pool.id for pool in design.pools})
+    return _with_workload_ids(with_ids(design.to_document()))
 
 
 def _with_workload_ids(document: dict[str, Any]) -> Sketch:
@@ -49,7 +44,7 @@ def _with_workload_ids(document: dict[str, Any]) -> Sketch:
 
 
 def with_design(sketch: Sketch, design: Design) -> Sketch:
-    return with_document(sketch, _by_id(design))
+    return with_document(sketch, with_ids(design.to_document()))
 
 
 def with_document(sketch: Sketch, by_id: dict[str, Any]) -> Sketch:
@@ -74,7 +69,7 @@ def design_of(sketch: Sketch) -> Design:
 
 
 def parse_sketch(sketch: Sketch) -> Design:
-    document = _with_references(sketch, {pool["id"]: title(pool) for pool in sketch["pools"]})
+    document = with_names(sketch)
     document["networks"] = [network for network in document["networks"] if network["pools"]]
     titles = {workload["id"]: title(workload) for workload in sketch["workloads"]}
     for workload in document["workloads"]:
@@ -94,10 +89,6 @@ def differs_from(sketch: Sketch, design: Design) -> bool:
         return True
 
 
-def title(entry: Entry) -> str:
-    return str(entry.get("name") or entry["id"])
-
-
 def loose_networks(sketch: Sketch) -> list[Entry]:
     return [network for network in sketch["networks"] if not network["pools"]]
 
@@ -105,13 +96,3 @@ def loose_networks(sketch: Sketch) -> list[Entry]:
 def catalog_of(sketch: Sketch) -> Catalog:
     """A sketch's parts are always valid: they are checked before they go in."""
     return with_parts(load_catalog(), sketch["parts"])
-
-
-def _with_references(document: dict[str, Any], replacements: dict[str, str]) -> dict[str, Any]:
-    document = deepcopy(document)
-    for network in document["networks"]:
-        network["pools"] = [new for old, new in replacements.items() if old in network["pools"]]
-    for workload in document["workloads"]:
-        for key in workload.keys() & POOL_KEYS:
-            workload[key] = replacements.get(workload[key], "")
-    return document

@@ -1,10 +1,11 @@
 """Adding, copying, joining and removing things in a sketch. A refusal is a DesignError."""
 
+import itertools
 from copy import deepcopy
 
 from planner import limits
 from planner.catalog.parts import Platform
-from planner.design.model import NetworkRole, PoolRole
+from planner.design.model import OUTSIDE, UNASSIGNED, NetworkRole, PoolRole
 from planner.design.remedies import unused_name
 from planner.design.workloads import POOL_KEYS
 from planner.errors import refusal
@@ -18,17 +19,19 @@ _LIMITS = {
     "pools": limits.MAX_POOLS,
     "networks": limits.MAX_NETWORKS,
     "workloads": limits.MAX_WORKLOADS,
+    "tenants": limits.MAX_TENANTS,
 }
+_CARDS = ("pools", "networks")
 # Leaves room within a name's length for the number that makes a copy's unique.
 _LONGEST_STEM = 24
 
 
 def _new_entry(sketch: Sketch, section: str, wanted_name: str) -> Entry:
-    entries: list[Entry] = sketch[section]
+    entries: list[Entry] = sketch.setdefault(section, [])
     if len(entries) >= _LIMITS[section]:
         raise refusal("", f"A design holds at most {_LIMITS[section]} {section}.")
     # Else the newcomer would push aside the cards that have only their usual places.
-    if section != "workloads":
+    if section in _CARDS:
         arrangement.place_all(sketch)
     taken = {entry.get(key, "") for entry in entries for key in ("id", "name")}
     name = unused_name(wanted_name[:_LONGEST_STEM], taken)
@@ -77,6 +80,19 @@ def add_workload(sketch: Sketch, kind: str) -> Entry:
     return workload
 
 
+def add_tenant(sketch: Sketch) -> Entry:
+    """It starts with the first pool that no tenant has, and is named after it."""
+    tenants = sketch.get("tenants", ())
+    owned = {pool for tenant in tenants for pool in tenant["pools"]}
+    pools = [pool["id"] for pool in sketch["pools"] if pool["id"] not in owned][:1]
+    numbers = {str(tenant.get("number")) for tenant in tenants}
+    number = next(each for each in itertools.count(1) if str(each) not in numbers)
+    name = pools[0] if pools and pools[0].lower() not in (OUTSIDE, UNASSIGNED) else "tenant"
+    tenant = _new_entry(sketch, "tenants", name)
+    tenant |= {"number": number, "pools": pools, "reaches": {}}
+    return tenant
+
+
 def duplicate(sketch: Sketch, section: str, original: Entry) -> Entry:
     """A pool's copy joins the same networks. A network's is loose, as the ports are taken."""
     copy = _new_entry(sketch, section, original.get("name") or original["id"])
@@ -106,12 +122,12 @@ def disconnect(pool: Entry, network: Entry) -> None:
 
 
 def remove(sketch: Sketch, section: str, entry: Entry) -> None:
-    if section != "workloads":
+    if section in _CARDS:
         arrangement.place_all(sketch)
     sketch[section].remove(entry)
     if section == "pools":
-        for network in sketch["networks"]:
-            disconnect(entry, network)
+        for owner in (*sketch["networks"], *sketch.get("tenants", ())):
+            disconnect(entry, owner)
         for workload in list(sketch["workloads"]):
             if workload.get("services_pool") == entry["id"]:
                 del workload["services_pool"]
@@ -121,3 +137,6 @@ def remove(sketch: Sketch, section: str, entry: Entry) -> None:
         for workload in sketch["workloads"]:
             if workload.get("beside") == entry["id"]:
                 del workload["beside"]
+    if section == "tenants":
+        for tenant in sketch["tenants"]:
+            tenant["reaches"].pop(entry["id"], None)

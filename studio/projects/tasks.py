@@ -11,17 +11,20 @@ from planner.archive import plan_key
 from planner.catalog.catalog import Catalog
 from planner.errors import refusal
 from planner.exports import FILES
+from planner.handover.bundle import Bundle
+from planner.handover.output import Source
 from planner.simulation.results import Trial
 from studio.jobs.models import Job
 from studio.jobs.running import Parts, job_task, report_progress
-from studio.projects.models import Version
-from studio.projects.plans import evict_unused_plans, plan_against, store_plan, stored_plan
+from studio.projects.models import HandOver, Version
+from studio.projects.plans import evict_unused_plans, plan_against, plan_of, store_plan, stored_plan
 
 if TYPE_CHECKING:
     from planner.simulation.study import Study
 
 PLAN_VERSION = "plan-version"
 PLAN_DRAFT = "plan-draft"
+HAND_OVER = "hand-over"
 SIMULATE = "simulate"
 SIMULATE_TRIAL = "simulate-trial"
 
@@ -48,6 +51,18 @@ def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str,
     report_progress(job, 1, 1)
     store_plan(key, plan, files={})
     evict_unused_plans()
+
+
+@job_task(HAND_OVER)
+def hand_over(job: Job) -> list[dict[str, Any]]:
+    record = HandOver.objects.get(job=job)
+    version, installed = record.version, record.version.baseline
+    since = Source(plan_of(installed), installed.design) if installed else None
+    bundle = Bundle(Source(plan_of(version), version.design, since), version.in_full)
+    for key, zipped in bundle.archives():
+        report_progress(job, len(bundle.entries), bundle.formats + 1)
+        record.archives.update_or_create(key=key, defaults={"zipped": zipped})
+    return [entry.model_dump(mode="json") for entry in bundle.entries]
 
 
 @job_task(SIMULATE)

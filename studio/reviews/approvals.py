@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from planner.errors import refusal
+from studio.projects.hand_overs import prepare
 from studio.projects.models import Version
 from studio.projects.plans import planned
 from studio.projects.simulations import freeze_results
@@ -27,6 +28,7 @@ def add_review(version: Version, by: Visitor, verdict: str, text: str = "") -> R
     review = version.reviews.create(verdict=verdict, text=text, **by.signature())
     if verdict == Verdict.APPROVED:
         freeze_results(version)
+        prepare(version)
     by.did(version.project, f"{_DEEDS[verdict]} version {version.number}")
     return review
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.http import QueryDict
 
@@ -21,7 +22,33 @@ def _home(field: Field, selection: Selection, sketch: Sketch) -> tuple[Entry, st
     """Where a field's value is kept, and the path by which problems refer to it."""
     if (selection.section, field.key) == ("site", "name"):
         return sketch, "name"
+    if field.member_of:
+        collection, _, name = field.member_of
+        return selection.entry, f"{selection.path}.{collection}.{name}"
     return selection.entry, f"{selection.path}.{field.key}"
+
+
+def _value(field: Field, entry: Entry) -> Any:
+    if not field.member_of:
+        return entry.get(field.key, "")
+    collection, member, _ = field.member_of
+    return (
+        member in entry[collection]
+        if field.kind == "checkbox"
+        else entry[collection].get(member, "")
+    )
+
+
+def _set_member(field: Field, entry: Entry, typed: str) -> None:
+    assert field.member_of
+    collection, member, _ = field.member_of
+    if field.kind == "checkbox":
+        others = [each for each in entry[collection] if each != member]
+        entry[collection] = [*others, member] if typed else others
+    elif typed:
+        entry[collection][member] = typed
+    else:
+        entry[collection].pop(member, None)
 
 
 def filled_fields(
@@ -30,7 +57,7 @@ def filled_fields(
     fields = []
     for field in fields_for(selection, sketch):
         entry, path = _home(field, selection, sketch)
-        value = entry.get(field.key, "")
+        value = _value(field, entry)
         if field.kind == "lines" and isinstance(value, list):
             value = "\n".join(" ".join(map(str, row)) for row in value)
         elif isinstance(value, list):
@@ -72,7 +99,9 @@ def apply_form(selection: Selection, sketch: Sketch, form: QueryDict) -> list[Fi
         entry, _ = _home(field, selection, sketch)
         longest = _MAX_TYPED_LINES if field.kind == "lines" else _MAX_TYPED
         typed = storable(form.get(field.key, ""))[:longest].strip()
-        if field.kind == "checkbox":
+        if field.member_of:
+            _set_member(field, entry, typed)
+        elif field.kind == "checkbox":
             entry[field.key] = bool(typed)
         elif field.kind == "parts":
             entry[field.key] = typed.replace(",", " ").split()

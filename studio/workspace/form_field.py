@@ -21,6 +21,8 @@ class Field:
     # For a picker: its value in words.
     shown: str = ""
     error: str = ""
+    # For one that stands for a member of a list or a mapping: its key, the member's id, and name.
+    member_of: tuple[str, str, str] | None = None
 
 
 def words(literal: Any) -> Choices:

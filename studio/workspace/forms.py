@@ -1,10 +1,12 @@
 """The fields that the inspector offers for each kind of thing."""
 
+import zlib
 from dataclasses import replace
 
 from pydantic import BaseModel
 
 from planner.design import model
+from planner.design.references import title
 from planner.design.workloads import RECORD_OF_KIND
 from planner.fabric.networks import ROLE_DEFAULTS
 from planner.wording import BALANCING_NAMES, ratio
@@ -14,6 +16,7 @@ from studio.workspace.selection import Selection
 from studio.workspace.workload_forms import workload_fields
 
 TRANSPORT_FOLD = "Balancing and lossless settings"
+HAND_OVER_FOLD = "Addresses and hand-over"
 
 _AUTOMATIC = ("", "Automatic")
 _MEDIA = (
@@ -119,6 +122,41 @@ def _network_fields(network: Entry) -> list[Field]:
             Field("pfc_xoff_kb", "PFC pauses at (KB)"),
             Field("pfc_headroom_kb", "PFC headroom (KB)", hint="What each cable needs"),
         ),
+        *folded(HAND_OVER_FOLD, *_hand_over_fields()),
+    ]
+
+
+def _hand_over_fields() -> list[Field]:
+    numbering = (("/31", "/31"), ("/30", "/30"), ("unnumbered", "Unnumbered"))
+    return [
+        Field("link_pool", "Pool for links"),
+        select("link_addresses", "Each link", numbering),
+        Field("loopback_pool", "Pool for loopbacks"),
+        Field("node_pool", "Pool for nodes"),
+        Field("first_asn", "First ASN", hint="Automatic, of 4 bytes"),
+        Field("outside_asn", "ASN of the outside", hint="The last of the range"),
+        Field("roce_dscp", "DSCP of RoCE data", hint="The platform's, or 26"),
+        Field("cnp_dscp", "DSCP of its notifications"),
+        Field("upgrade_keeps_percent", "Capacity to keep in an upgrade (%)"),
+    ]
+
+
+def _tenant_fields(tenant: Entry, sketch: Sketch) -> list[Field]:
+    def member(collection: str, entry: Entry, label: str, kind: str = "text") -> Field:
+        # An id is the user's text, and a field's key goes into the page's own ids.
+        key = f"{collection}-{zlib.crc32(entry['id'].encode()):x}"
+        where = (collection, entry["id"], title(entry))
+        return Field(key, label.format(title(entry)), kind, hint="Nothing", member_of=where)
+
+    others = [each for each in sketch["tenants"] if each is not tenant]
+    return [
+        Field("name", "Name", hint=""),
+        *(member("pools", pool, "Has pool {}", "checkbox") for pool in sketch["pools"]),
+        Field("racks", "Has racks", hint="Such as B01-B04, C07"),
+        *(member("reaches", other, "May reach {} on") for other in others),
+        member("reaches", {"id": model.OUTSIDE}, "May reach the {} on"),
+        Field("from_outside", "The outside may reach it on", hint="Nothing"),
+        Field("number", "Number (sets its addresses and VNIs)"),
     ]
 
 
@@ -158,6 +196,8 @@ def fields_for(selection: Selection, sketch: Sketch) -> list[Field]:
         case "workloads":
             record = RECORD_OF_KIND[selection.entry["kind"]]
             return _with_hints(workload_fields(selection.entry, sketch), record)
+        case "tenants":
+            return _tenant_fields(selection.entry, sketch)
         case "site":
             return _with_hints(_site_fields(), model.Site)
         case _:

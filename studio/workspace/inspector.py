@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from planner.design.references import title
 from planner.explanations import explain_figure, explain_line, explain_pool
 from planner.fabric.shape import Reason
-from studio.projects.sketch import Entry, title
+from studio.projects.sketch import Entry
 from studio.projects.trials import why_not_connect
 from studio.workspace import selection as selections
 from studio.workspace.fields import filled_fields

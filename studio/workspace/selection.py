@@ -8,13 +8,18 @@ from django.http import QueryDict
 from planner.key_figures import LABELS
 from studio.projects.sketch import Entry, Sketch
 
-_PARAMETER_OF_SECTION = {"pools": "pool", "networks": "network", "workloads": "workload"}
+_PARAMETER_OF_SECTION = {
+    "pools": "pool",
+    "networks": "network",
+    "workloads": "workload",
+    "tenants": "tenant",
+}
 PARAMETERS = (*_PARAMETER_OF_SECTION.values(), "site", "figure")
 
 
 @dataclass(frozen=True)
 class Selection:
-    # pools, networks, workloads, site, lines or figures
+    # pools, networks, workloads, tenants, site, lines or figures
     section: str
     title: str
     query: str
@@ -45,7 +50,7 @@ def site(sketch: Sketch) -> Selection:
 
 def listed(sketch: Sketch, section: str) -> list[Selection]:
     selections, in_design = [], 0
-    for index, entry in enumerate(sketch[section]):
+    for index, entry in enumerate(sketch.get(section, ())):
         is_loose = section == "networks" and not entry["pools"]
         query = urlencode({_PARAMETER_OF_SECTION[section]: entry["id"]})
         path = None if is_loose else f"{section}[{in_design}]"
@@ -74,8 +79,8 @@ def find(sketch: Sketch, query: QueryDict) -> Selection | None:
         return Selection("figures", LABELS[figure], f"figure={figure}", {"id": figure})
     if "site" in query:
         return site(sketch)
-    pool, network, workload = (find_in(sketch, each, query) for each in _PARAMETER_OF_SECTION)
+    pool, network, *others = (find_in(sketch, each, query) for each in _PARAMETER_OF_SECTION)
     if "pool" in query and "network" in query:
         is_joined = pool and network and pool.key in network.entry["pools"]
         return line(pool.entry, network.entry) if pool and network and is_joined else None
-    return pool or network or workload
+    return next(filter(None, (pool, network, *others)), None)

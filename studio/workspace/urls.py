@@ -8,6 +8,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from studio.workspace.views import (
     edits,
+    hand_over,
     history,
     jobs,
     pages,
@@ -44,6 +45,8 @@ def _any_workspace(
         path("design.yaml", opened(versions.design_file)),
         path("prices.csv", opened(prices.export)),
         path("comment/", opened(reviewing.comment)),
+        path("hand-over/<slug:key>.zip", opened(hand_over.archive)),
+        path("hand-over/<slug:key>/<path:path>", opened(hand_over.file)),
         path("<slug:tab>/", opened(pages.tab_page), name=f"{name}-tab"),
     ]
 
@@ -52,6 +55,7 @@ def _any_version(opened: Callable[[View], View] = lambda view: view) -> list[URL
     return [
         path("files/<str:name>", opened(versions.download)),
         path("report.html", opened(reviewing.report)),
+        path("prepare/", opened(hand_over.prepare)),
         path("news/", opened(reviewing.news)),
     ]
 

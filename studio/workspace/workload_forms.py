@@ -1,7 +1,8 @@
 """The inspector's fields for each kind of workload."""
 
+from planner.design.references import title
 from planner.design.workloads import RECORD_OF_KIND, Exchange
-from studio.projects.sketch import Entry, Sketch, title
+from studio.projects.sketch import Entry, Sketch
 from studio.workspace.form_field import Choices, Field, folded, select
 
 KIND_NAMES = {

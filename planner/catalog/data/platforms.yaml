@@ -67,6 +67,7 @@
     rails: 8
     label: OSFP
     rail_order: [7, 4, 6, 5, 2, 1, 3, 0]
+    rdma_devices: [mlx5_0, mlx5_3, mlx5_4, mlx5_5, mlx5_6, mlx5_9, mlx5_10, mlx5_11]
   - use: frontend
     nic: 2 x ConnectX-7 dual-port
     ports: 4
@@ -124,6 +125,7 @@
     rails: 8
     label: OSFP
     rail_order: [7, 4, 6, 5, 2, 1, 3, 0]
+    rdma_devices: [mlx5_0, mlx5_3, mlx5_4, mlx5_5, mlx5_6, mlx5_9, mlx5_10, mlx5_11]
   - use: frontend
     nic: 2 x ConnectX-7 dual-port
     ports: 4
@@ -684,6 +686,7 @@
     protocols: [ethernet]
     rails: 3
     label: BE
+    roce_dscp: 24
   - use: frontend
     nic: 1 x dual-port
     ports: 2

@@ -243,6 +243,7 @@
   max_logical_ports: 2304
   cages_per_card: 36
   first_card: 3
+  virtual_output_queues: true
   buffer_mb: 256000
   latency_ns: 2800
   base_w: 11000

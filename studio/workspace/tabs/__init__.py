@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from planner import Plan
-from studio.workspace.tabs import comments, design, fabric, facility, purchasing, review, simulate
+from studio.workspace.forms import HAND_OVER_FOLD, TRANSPORT_FOLD
+from studio.workspace.tabs import (
+    comments,
+    design,
+    fabric,
+    facility,
+    hand_over,
+    purchasing,
+    review,
+    simulate,
+)
 from studio.workspace.tabs.request import Context, Request
 
 
@@ -16,6 +26,8 @@ class Tab:
     # A tab shows either the plan, or the design itself and so needs no plan.
     of_plan: Callable[[Request, Plan], Context] | None = None
     of_design: Callable[[Request], Context] | None = None
+    # The fold of a network's settings that it opens.
+    fold: str | None = None
 
 
 FIRST_TAB = "sketch"
@@ -26,10 +38,11 @@ TABS = {
     "power": Tab("Power & cooling", "site", facility.power),
     "cabling": Tab("Cabling", "networks", purchasing.cabling),
     "bill": Tab("Bill", "networks", purchasing.bill),
-    "simulate": Tab("Simulate", "workloads", simulate.simulate),
+    "simulate": Tab("Simulate", "workloads", simulate.simulate, fold=TRANSPORT_FOLD),
     "review": Tab("Review", "site", review.review),
     "comments": Tab("Comments", "site", of_design=comments.comments),
     "growth": Tab("Growth", "pools", review.growth),
+    "hand-over": Tab("Hand over", "networks", hand_over.hand_over, fold=HAND_OVER_FOLD),
     "catalog": Tab("Catalog", "pools", of_design=design.catalog),
     "file": Tab("Design file", "site", of_design=design.design_file),
 }

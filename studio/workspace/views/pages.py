@@ -12,7 +12,7 @@ from studio.jobs.models import Job
 from studio.projects.sketch import loose_networks
 from studio.projects.steps import next_labels
 from studio.workspace import selection as selections
-from studio.workspace.forms import TRANSPORT_FOLD, fields_for
+from studio.workspace.forms import fields_for
 from studio.workspace.inspector import inspector
 from studio.workspace.pickers import picker
 from studio.workspace.selection import Selection
@@ -58,14 +58,14 @@ def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any
         "key_figures": workspace.key_figures,
         **{
             key: selections.listed(workspace.sketch, key)
-            for key in ("pools", "networks", "workloads")
+            for key in ("pools", "networks", "workloads", "tenants")
         },
         **_findings(workspace),
         **inspector(workspace, selection),
         **more,
     }
-    if tab == "simulate" and selection.section == "networks":
-        context["open_folds"].add(TRANSPORT_FOLD)
+    if shown.fold and selection.section == "networks":
+        context["open_folds"].add(shown.fold)
     for field in context["fields"] if workspace.draft else ():
         if field.kind in ("picker", "parts") and field.key == request.GET.get("pick"):
             context["picker"] = picker(workspace, selection, field)

@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
+from planner.design.references import title
 from planner.design.workloads import RECORD_OF_KIND
 from planner.errors import refusal
 from planner.fabric.networks import ROLE_DEFAULTS
@@ -13,7 +14,7 @@ from studio.projects import arrangement, sketching
 from studio.projects.access import get_project, signed_in
 from studio.projects.arrangement import Position
 from studio.projects.drafts import draft_for, editing
-from studio.projects.sketch import Entry, Sketch, catalog_of, title
+from studio.projects.sketch import Entry, Sketch, catalog_of
 from studio.projects.trials import why_not_connect
 from studio.workspace import selection as selections
 from studio.workspace.selection import Selection
@@ -53,6 +54,8 @@ def add(request: HttpRequest, project_id: UUID) -> HttpResponse:
             added = sketching.add_network(sketch, kind, position)
         elif section == "workloads" and kind in ("", *RECORD_OF_KIND):
             added = sketching.add_workload(sketch, kind or "all-reduce")
+        elif section == "tenants":
+            added = sketching.add_tenant(sketch)
         else:
             raise refusal("", "There is no such thing to add.")
         edit.label = f"Add {title(added)}"
@@ -93,7 +96,7 @@ def duplicate(request: HttpRequest, project_id: UUID) -> HttpResponse:
 def remove(request: HttpRequest, project_id: UUID) -> HttpResponse:
     with editing(get_project(request, project_id), signed_in(request)) as edit:
         sketch = edit.draft.sketch
-        removed = _selected(sketch, request, "pools", "networks", "workloads", "lines")
+        removed = _selected(sketch, request, "pools", "networks", "workloads", "tenants", "lines")
         if removed.pool:
             sketching.disconnect(removed.pool, removed.entry)
         else:

@@ -10,11 +10,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from planner import DesignError
 from planner.design.files import dump_design
+from planner.design.references import title
 from studio.projects import plans
 from studio.projects.access import get_project, get_version, signed_in
 from studio.projects.drafts import editing, save_draft, would_plan_anew
 from studio.projects.models import MAX_MESSAGE_LENGTH
-from studio.projects.sketch import loose_networks, sketch_of, title
+from studio.projects.sketch import loose_networks, sketch_of
 from studio.projects.versions import StaleParentError, set_installed
 from studio.workspace.fields import storable
 from studio.workspace.state import Workspace, find_version, open_workspace

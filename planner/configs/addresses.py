@@ -1,0 +1,143 @@
+"""Every address and ASN of a plan. Addresses are integers until they are written."""
+
+import polars as pl
+
+from planner.configs.nodes import number_management, number_nodes
+from planner.configs.pools import Pools, pools_of
+from planner.configs.tenants import OUTSIDE_NUMBER, tenant_names, tenant_of_devices
+from planner.configs.underlay import number_fabric_links, number_switches
+from planner.design.model import Design, Network
+from planner.errors import DesignError, Problem
+from planner.plan import Plan
+
+_MOST_LANES = 16
+_OF_A_LINK = (
+    *("link", "a_address", "z_address", "prefix_length"),
+    *("vlan", "tenant", "rail_block", "rail_length"),
+)
+
+
+def dotted(address: pl.Expr) -> pl.Expr:
+    return pl.concat_str((address // 256**byte % 256 for byte in (3, 2, 1, 0)), separator=".")
+
+
+def with_length(address: pl.Expr, length: pl.Expr | int) -> pl.Expr:
+    return pl.format("{}/{}", dotted(address), length)
+
+
+def links_with_places(plan: Plan) -> pl.DataFrame:
+    """Adds each link's row, and at each end its cage's number and its port's faceplate order."""
+    numbers = plan.cages["name"].str.extract(r"(\d+)$").cast(pl.Int64)
+    links = plan.links.with_columns(
+        link=pl.int_range(pl.len()),
+        **{f"{end}_number": numbers.gather(plan.links[f"{end}_cage"]) for end in "az"},
+    )
+    return links.with_columns(
+        (pl.col(f"{end}_number") * _MOST_LANES + pl.col(f"{end}_lane")).alias(f"{end}_place")
+        for end in "az"
+    )
+
+
+class Addresses:
+    """`design` may differ from the plan's in what no plan depends on. Raises DesignError."""
+
+    def __init__(self, plan: Plan, design: Design) -> None:
+        self.plan, self.design, self.pools = plan, design, pools_of(design)
+        self._tenants = tenant_of_devices(plan, design)
+        links = links_with_places(plan)
+        switches: list[pl.DataFrame] = []
+        numbered = [pl.DataFrame(schema=dict.fromkeys(_OF_A_LINK, pl.Int64))]
+        problems: list[Problem] = []
+        for network in design.networks:
+            try:
+                switches.append(number_switches(plan.devices, network, self.pools[network.name]))
+                numbered += self._number(links.filter(network=network.name), switches[-1], network)
+            except DesignError as error:
+                problems += error.problems
+        if problems:
+            raise DesignError(problems)
+
+        # The plan's links, with the columns above.
+        self.links = links.join(
+            pl.concat(numbered, how="diagonal_relaxed"),
+            on="link",
+            how="left",
+            maintain_order="left",
+        )
+        # The plan's devices, with the `loopback`, `asn` and `team` of those that route.
+        self.devices = self._with_routers(switches)
+
+    def is_ethernet(self, network: Network) -> bool:
+        return self.plan.summary.networks[network.name].protocol == "ethernet"
+
+    def _number(
+        self, links: pl.DataFrame, switches: pl.DataFrame, network: Network
+    ) -> list[pl.DataFrame]:
+        pools: Pools = self.pools[network.name]
+        access = links.filter(tier="access")
+        if network.role == "management":
+            cages = self.plan.catalog.switches[network.switch].ports.cages
+            nodes = number_management(access, switches, cages, pools.nodes)
+        else:
+            access = access.with_columns(tenant=self._tenants.gather(access["a_device"]))
+            nodes = number_nodes(access, network, pools.nodes, self.plan)
+        if not self.is_ethernet(network):
+            # IP over InfiniBand has neither gateways nor VLANs.
+            return [nodes.drop("z_address", "vlan")]
+        fabric = number_fabric_links(links, switches, network, pools.links)
+        if self.design.tenants:
+            is_external = pl.col("link").is_in(links.filter(tier="external")["link"].implode())
+            fabric = fabric.with_columns(tenant=pl.when(is_external).then(OUTSIDE_NUMBER))
+        return [nodes, fabric]
+
+    def _with_routers(self, switches: list[pl.DataFrame]) -> pl.DataFrame:
+        devices = self.plan.devices.with_columns(device=pl.int_range(pl.len()))
+        routers = [pl.DataFrame(schema=dict.fromkeys(("device", "loopback", "asn"), pl.Int64))]
+        for network, own in zip(self.design.networks, switches, strict=True):
+            if self.is_ethernet(network):
+                asn = network.outside_asn or self.pools[network.name].asns.asns[-1]
+                panels = devices.filter(role="outside", network=network.name)
+                routers += [
+                    own.select("device", "loopback", "asn"),
+                    panels.select("device", asn=asn),
+                ]
+        joined = pl.concat(routers, how="diagonal_relaxed")
+        return devices.join(joined, on="device", how="left", maintain_order="left")
+
+    def table(self) -> pl.DataFrame:
+        """A row for each interface that has an address."""
+        links = self.links.filter(pl.col("a_address").is_not_null())
+        tenant = pl.col("tenant").replace_strict(
+            tenant_names(self.design), default=None, return_dtype=pl.String
+        )
+
+        def interfaces(end: str, port: pl.Expr, next_hop: pl.Expr) -> pl.DataFrame:
+            return links.select(
+                "network",
+                "plane",
+                "rail",
+                "vlan",
+                tenant,
+                row=f"{end}_device",
+                port=port,
+                address=with_length(pl.col(f"{end}_address"), pl.col("prefix_length")),
+                next_hop=dotted(next_hop),
+            )
+
+        is_routed = pl.col("vlan").is_null()
+        upper_port = pl.when(is_routed).then("z_port").otherwise(pl.format("vlan{}", "vlan"))
+        upper = interfaces("z", upper_port, pl.when(is_routed).then("a_address"))
+        loopbacks = self.devices.filter(pl.col("loopback").is_not_null()).select(
+            "network", row="device", port=pl.lit("lo"), address=with_length(pl.col("loopback"), 32)
+        )
+        parts = (
+            loopbacks,
+            upper.drop_nulls("address").unique(["row", "port"], keep="first", maintain_order=True),
+            interfaces("a", pl.col("a_port"), pl.col("z_address")),
+        )
+        table = pl.concat(parts, how="diagonal").sort("row", maintain_order=True)
+        owners = self.devices.select("asn", device="name")[table["row"]]
+        return table.hstack(owners).select(
+            *("device", "port", "address", "asn", "next_hop"),
+            *("network", "plane", "rail", "tenant", "vlan"),
+        )

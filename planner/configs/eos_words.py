@@ -1,0 +1,72 @@
+"""Values as EOS writes them, for its template and for AVD's structured form alike."""
+
+from ipaddress import IPv4Network
+
+from planner.configs.access_lists import EVERYWHERE, Rule
+from planner.configs.model import Port, Switch
+
+MTU = 9214
+
+_SPEEDS_WITHOUT_LANES = (10, 25, 40)
+
+
+def speed(port: Port) -> str | None:
+    if port.gbps == 1:
+        return None
+    suffix = "" if port.gbps in _SPEEDS_WITHOUT_LANES else f"-{port.lanes_in_use}"
+    return f"{port.gbps}g{suffix}"
+
+
+def kbytes(size_bytes: int) -> int:
+    return max(round(size_bytes / 1000), 1)
+
+
+def seconds(milliseconds: int, digits: int) -> str:
+    return f"{milliseconds / 1000:.{digits}f}"
+
+
+def queue_word(switch: Switch) -> str:
+    return "tx-queue" if switch.part.virtual_output_queues else "uc-tx-queue"
+
+
+def headroom_bytes(switch: Switch) -> int | None:
+    """One profile serves every port. Switches with input queues size their own."""
+    if not (switch.qos and switch.qos.has_pfc) or switch.part.virtual_output_queues:
+        return None
+    return max(port.headroom_bytes for port in switch.ports)
+
+
+def balances_by_load(switch: Switch) -> bool:
+    has_it = not switch.part.virtual_output_queues
+    return has_it and switch.balancing in ("flowlet", "adaptive", "spray")
+
+
+def management_port(switch: Switch) -> str:
+    """A chassis has one address for whichever supervisor is active."""
+    return "Management0" if switch.part.cages_per_card else "Management1"
+
+
+def addresses(prefix: IPv4Network) -> str:
+    return "any" if prefix == EVERYWHERE else str(prefix)
+
+
+def protocol(rule: Rule) -> str:
+    return "ip" if rule.service.protocol == "any" else rule.service.protocol
+
+
+def entry(rule: Rule) -> str:
+    ports = ""
+    if rule.service.has_ports:
+        first, last = rule.service.first_port, rule.service.last_port
+        ports = f"eq {first}" if first == last else f"range {first} {last}"
+    words = (
+        rule.action,
+        protocol(rule),
+        addresses(rule.source),
+        ports if rule.is_reply else "",
+        addresses(rule.target),
+        "" if rule.is_reply else ports,
+        "established" if rule.is_established else "",
+        "echo-reply" if rule.is_echo_reply else "",
+    )
+    return " ".join(filter(None, words))

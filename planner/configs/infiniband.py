@@ -1,0 +1,43 @@
+"""InfiniBand's own view of a network: switches and adapters, with ports by number."""
+
+import polars as pl
+
+from planner.configs.hosts import rdma_devices
+from planner.configs.switches import Configs
+from planner.design.model import Network
+
+
+def numbered_ports(configs: Configs, network: Network) -> pl.DataFrame:
+    """The network's rows of the table of ports, with the `node` and `number` of both ends.
+
+    Each of a server's ports is an adapter of its own, named after its RDMA device if that is known.
+    """
+    plan = configs.plan
+    ports = configs.ports.filter(network=network.name)
+    ports = ports.hstack(plan.devices.select("pool", "part", own="name")[ports["device"]])
+    known = {
+        f"{pool.name} {rail}": device
+        for pool in configs.design.pools_on(network)
+        for rail, device in enumerate(rdma_devices(configs, pool, network) or ())
+    }
+    turn = pl.col("rail_block").rank("ordinal").over("device") - 1
+    device = pl.format("{} {}", "pool", turn)
+    adapter = device.replace_strict(known, default=None) if known else pl.lit(None, pl.String)
+
+    # Once any cage is split, every cage has a number for each part that it could be split into.
+    a_cage = pl.max("links_in_cage").over("device")
+    lanes_a_number = pl.col("lanes") * pl.col("links_in_cage") // a_cage
+    number = (pl.col("cage") - 1) * a_cage + pl.col("first_lane") // lanes_a_number + 1
+    cages = {key: each.faceplate_cages for key, each in plan.catalog.switches.items()}
+    is_adapter = pl.col("faces") == "leaf"
+
+    def either(of_an_adapter: pl.Expr | int, of_a_switch: pl.Expr) -> pl.Expr:
+        return pl.when(is_adapter).then(of_an_adapter).otherwise(of_a_switch)
+
+    ports = ports.with_columns(
+        kind=either(pl.lit("Hca"), pl.lit("Switch")),
+        node=either(pl.format("{} {}", "own", pl.coalesce(adapter, "name")), pl.col("own")),
+        number=either(1, number),
+        ports=either(1, pl.col("part").replace_strict(cages, default=None) * a_cage),
+    )
+    return ports.with_columns(pl.col("node", "number").reverse().over("link").name.prefix("far_"))

@@ -1,0 +1,150 @@
+"""What a switch must do, in no vendor's words. Addresses here are text."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from planner.catalog import parts
+from planner.configs.tenants import Vrf
+
+# The same on every leaf, so that a node finds its gateway wherever it is plugged in.
+GATEWAY_MAC = "00:00:5e:00:01:01"
+HOST_MTU = 9000
+
+
+@dataclass(frozen=True)
+class Qos:
+    """RoCEv2 by NVIDIA's convention: data in priority 3, and notifications strictly before it."""
+
+    roce_dscp: int
+    cnp_dscp: int
+    has_ecn: bool
+    # Every packet is marked from here on.
+    ecn_max_bytes: int
+    has_pfc: bool
+    xoff_bytes: int
+    xon_bytes: int
+    # Set where the design fixes it, and does not leave it to each cable's length.
+    headroom_bytes: int | None
+    roce_priority: int = 3
+    cnp_priority: int = 6
+    roce_share_percent: int = 95
+    watchdog_ms: int = 200
+    watchdog_poll_ms: int = 100
+
+    @property
+    def ecn_min_bytes(self) -> int:
+        return self.ecn_max_bytes // 2
+
+    @property
+    def traffic_class(self) -> int:
+        """The IP header's whole byte, with the bit that allows ECN."""
+        return self.roce_dscp * 4 + 2
+
+
+class Port(NamedTuple):
+    name: str
+    cage: int
+    first_lane: int
+    lanes: int
+    links_in_cage: int
+    gbps: int
+    # Those that its module or cable drives, which may be fewer than it has.
+    lanes_in_use: int
+    # node, up, down or outside
+    faces: str
+    far_device: str
+    far_port: str
+    cable_id: str
+    cable_m: int
+    headroom_bytes: int
+    # With its length. None in a VLAN, and on an unnumbered link.
+    address: str | None
+    far_address: str | None
+    far_asn: int | None
+    vlan: int | None
+    tenant: int | None
+
+    @property
+    def description(self) -> str:
+        return f"to {self.far_device} {self.far_port} cable {self.cable_id}"
+
+
+class Segment(NamedTuple):
+    """A VLAN with a gateway. A tenant's is stretched over the fabric, and has a VNI."""
+
+    vlan: int
+    gateway: str
+    vrf: Vrf | None
+    vni: int | None
+    route_target: str | None
+
+
+class OutOfBand(NamedTuple):
+    address: str
+    gateway: str
+
+
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    role: str
+    part: parts.Switch
+    loopback: str
+    asn: int
+    max_paths: int
+    ports: tuple[Port, ...]
+    # The nodes' subnets that it announces, and the prefixes that stand for runs of them.
+    networks: tuple[str, ...]
+    aggregates: tuple[str, ...]
+    # Its own nodes' tenants, and those that they exchange routes with.
+    vrfs: tuple[Vrf, ...]
+    segments: tuple[Segment, ...]
+    has_evpn: bool
+    # None on a management network, which carries neither RoCE nor jumbo frames.
+    qos: Qos | None
+    balancing: parts.Balancing
+    out_of_band: OutOfBand | None
+
+    @cached_property
+    def peers(self) -> list[Port]:
+        return [port for port in self.ports if port.faces in ("up", "down")]
+
+    @cached_property
+    def outside(self) -> list[Port]:
+        return [port for port in self.ports if port.faces == "outside"]
+
+    @property
+    def outside_vrf(self) -> Vrf | None:
+        return self.vrf_of(self.outside[0]) if self.outside else None
+
+    @cached_property
+    def leaks(self) -> dict[str, list[str]]:
+        """For each of its VRFs that takes routes from others here, those others."""
+        here = {vrf.name for vrf in self.vrfs}
+        sources = {vrf.name: [each for each in vrf.imports if each in here] for vrf in self.vrfs}
+        return {name: others for name, others in sources.items() if others}
+
+    @property
+    def is_unnumbered(self) -> bool:
+        return any(port.address is None for port in self.peers)
+
+    @property
+    def longest_cable_m(self) -> int:
+        return max(port.cable_m for port in self.ports)
+
+    @property
+    def cages(self) -> list[Port]:
+        """The first port in use of each."""
+        return list({port.cage: port for port in reversed(self.ports)}.values())[::-1]
+
+    def takes_the_next_cage(self, port: Port) -> bool:
+        wanted = port.links_in_cage * self.part.ports.cages
+        return math.ceil(wanted / (self.part.max_logical_ports or wanted)) > 1
+
+    def vrf_of(self, port: Port) -> Vrf | None:
+        return next((vrf for vrf in self.vrfs if vrf.number == port.tenant), None)
+
+    def ports_of(self, vrf: Vrf) -> list[Port]:
+        return [port for port in self.ports if port.tenant == vrf.number]

@@ -1,0 +1,59 @@
+"""The table of ports: each link, as either of its ends sees it."""
+
+import polars as pl
+
+from planner.cabling.headroom import headroom_bytes
+from planner.configs.addresses import Addresses, dotted, with_length
+from planner.plan import Plan
+
+
+def _lane_gbps(plan: Plan, end: str) -> pl.Series:
+    """Of whatever is plugged in at that end. It is null where no part was found."""
+    catalog = plan.catalog
+    rates = {key: each.electrical_lane_gbps for key, each in catalog.modules.items()}
+    rates |= {key: each.lane_gbps for key, each in catalog.assemblies.items()}
+    plug = plan.cages["module"].gather(plan.links[f"{end}_cage"])
+    plug = plug.fill_null(plan.cables["part"].gather(plan.links["cable"]))
+    return plug.replace_strict(rates, default=None, return_dtype=pl.Int64)
+
+
+def _seen_from(near: str, far: str, faces: pl.Expr, addresses: Addresses) -> pl.DataFrame:
+    plan, links = addresses.plan, addresses.links
+    cables = plan.cables.select("id", "length_m")[links["cable"]]
+    far_devices = addresses.devices.select("name", "asn")[links[f"{far}_device"]]
+    sockets = plan.cages["socket"].str.extract(r"^(\d+)").cast(pl.Int64)
+    has_address = pl.col("vlan").is_null() if near == "z" else pl.lit(True)
+    own_address = with_length(pl.col(f"{near}_address"), pl.col("prefix_length"))
+    lanes = pl.col(f"{near}_lanes")
+    return links.select(
+        *("link", "network", "tier", "gbps", "vlan", "tenant", "rail"),
+        *("prefix_length", "rail_block", "rail_length"),
+        device=f"{near}_device",
+        place=f"{near}_place",
+        name=f"{near}_port",
+        cage=f"{near}_number",
+        first_lane=f"{near}_lane",
+        lanes=lanes,
+        links_in_cage=sockets.gather(links[f"{near}_cage"]),
+        lanes_in_use=(pl.col("gbps") // _lane_gbps(plan, near)).fill_null(lanes).clip(1, lanes),
+        faces=faces,
+        far_device=far_devices["name"],
+        far_port=f"{far}_port",
+        cable_id=cables["id"],
+        cable_m=pl.lit(cables["length_m"]).fill_null(pl.col("route_m")).ceil().cast(pl.Int64),
+        headroom_bytes=headroom_bytes(links, plan.cables).cast(pl.Int64),
+        address=pl.when(has_address).then(own_address),
+        far_address=dotted(pl.col(f"{far}_address")),
+        far_asn=far_devices["asn"],
+        subnet=pl.col("a_address")
+        - pl.col("a_address") % pl.lit(2).pow(32 - pl.col("prefix_length")).cast(pl.Int64),
+    )
+
+
+def list_ports(addresses: Addresses) -> pl.DataFrame:
+    """By device, and then in faceplate order. One that `faces` a leaf is on no switch's fabric."""
+    tier = pl.col("tier")
+    upward = tier.replace_strict({"access": "leaf", "external": "leaf"}, default="up")
+    downward = tier.replace_strict({"access": "node", "external": "outside"}, default="down")
+    ends = [_seen_from("a", "z", upward, addresses), _seen_from("z", "a", downward, addresses)]
+    return pl.concat(ends).sort("device", "place", maintain_order=True)

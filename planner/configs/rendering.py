@@ -1,0 +1,26 @@
+"""The templates of configurations."""
+
+import shlex
+from typing import Any
+
+import jinja2
+
+from planner.configs import eos_words
+from planner.configs.model import GATEWAY_MAC, HOST_MTU
+from planner.configs.names import plain
+
+# These are not HTML. Users' text reaches them only through `plain`.
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("planner.configs"),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+_TEMPLATES.filters |= {"plain": plain, "quoted": shlex.quote}
+_TEMPLATES.globals |= {"GATEWAY_MAC": GATEWAY_MAC, "HOST_MTU": HOST_MTU, "eos": eos_words}
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.j2").render(values)

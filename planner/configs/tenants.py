@@ -1,0 +1,124 @@
+"""Which tenant each node belongs to, and the VRF that keeps each tenant apart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from ipaddress import IPv4Network
+
+import polars as pl
+
+from planner import limits
+from planner.configs.access_lists import EVERYWHERE, Grant, Rule, access_list
+from planner.configs.pools import Pools, power_of_two
+from planner.design.model import OUTSIDE, UNASSIGNED, Design
+from planner.design.services import Service
+from planner.errors import DesignError, Problem
+from planner.fabric.naming import prefix
+from planner.plan import Plan
+
+UNASSIGNED_NUMBER, OUTSIDE_NUMBER = 0, limits.MAX_TENANTS + 1
+TENANT_BLOCKS = power_of_two(OUTSIDE_NUMBER + 1)
+
+_FIRST_LAYER_2_VNI, _FIRST_LAYER_3_VNI = 100_000, 50_000
+_FIRST_PARTITION_KEY = 0x100
+# A route target with a 4-byte ASN has only 16 bits left for the VNI.
+_ROUTE_TARGET_ASN = 65_000
+# SONiC puts "Vrf-" before it, and Linux allows 15 characters.
+_LONGEST_VRF_NAME = 11
+
+
+def layer_2_vni(vlan: int) -> int:
+    return _FIRST_LAYER_2_VNI + vlan
+
+
+def route_target(vni: int) -> str:
+    return f"{_ROUTE_TARGET_ASN}:{vni}"
+
+
+@dataclass(frozen=True)
+class Vrf:
+    number: int
+    name: str
+    block: IPv4Network
+    # The names of the VRFs whose routes it also has.
+    imports: tuple[str, ...]
+    # For what comes in from its nodes.
+    rules: tuple[Rule, ...]
+
+    @property
+    def vni(self) -> int:
+        return _FIRST_LAYER_3_VNI + self.number
+
+    @property
+    def route_target(self) -> str:
+        return route_target(self.vni)
+
+    @property
+    def partition_key(self) -> str:
+        return f"0x{_FIRST_PARTITION_KEY + self.number:04x}"
+
+    @property
+    def access_list(self) -> str:
+        return f"FROM-T{self.number}"
+
+
+def tenant_names(design: Design) -> dict[int, str]:
+    own = {each.number or 0: each.name for each in design.tenants}
+    return own | {UNASSIGNED_NUMBER: UNASSIGNED, OUTSIDE_NUMBER: OUTSIDE}
+
+
+def tenant_of_devices(plan: Plan, design: Design) -> pl.Series:
+    """Each device's tenant by number, or null throughout if there are none. Raises DesignError."""
+    racks = plan.racks["name"].gather(plan.devices["rack"])
+    if problems := list(_racks_without_nodes(design, racks.filter(plan.devices["role"] == "node"))):
+        raise DesignError(problems)
+
+    def owner(names: pl.Series, key: str) -> pl.Series:
+        numbers = {name: each.number for each in design.tenants for name in getattr(each, key)}
+        if not numbers:
+            return pl.repeat(None, len(names), dtype=pl.Int64, eager=True)
+        return names.replace_strict(numbers, default=None, return_dtype=pl.Int64)
+
+    tenants = owner(racks, "racks").fill_null(owner(plan.devices["pool"], "pools"))
+    return tenants.fill_null(UNASSIGNED_NUMBER) if design.tenants else tenants
+
+
+def _racks_without_nodes(design: Design, node_racks: pl.Series) -> Iterator[Problem]:
+    known = set(node_racks)
+    for index, tenant in enumerate(design.tenants):
+        if unknown := [rack for rack in tenant.racks if rack not in known]:
+            message = (
+                f"Tenant '{tenant.name}' has rack {unknown[0]}, where no node stands. "
+                f"Name racks like {node_racks[0]}."
+            )
+            yield Problem(f"tenants[{index}].racks", message)
+
+
+def _grants(design: Design) -> Iterator[tuple[int, int, Service]]:
+    numbers = {name: number for number, name in tenant_names(design).items()}
+    for tenant in design.tenants:
+        for name, services in tenant.reaches.items():
+            yield from ((numbers[tenant.name], numbers[name], Service.of(s)) for s in services)
+        for service in tenant.from_outside:
+            yield OUTSIDE_NUMBER, numbers[tenant.name], Service.of(service)
+
+
+def vrfs_of(design: Design, present: set[int], pools: Pools) -> dict[int, Vrf]:
+    """For the tenants that are `present` on one network, by number."""
+    ids = tenant_names(design) | {each.number or 0: each.id for each in design.tenants}
+    names = {n: f"t{n}-{prefix(ids[n])}"[:_LONGEST_VRF_NAME].rstrip("-") for n in present}
+    if not present:
+        return {}
+    nodes = pools.nodes.prefix
+    blocks = list(nodes.subnets(TENANT_BLOCKS.bit_length() - 1))
+    blocks[OUTSIDE_NUMBER] = EVERYWHERE
+    grants = [each for each in _grants(design) if {each[0], each[1]} <= present]
+
+    vrfs = {}
+    for number in sorted(present):
+        own = [each for each in grants if number in each[:2]]
+        others = sorted({other for each in own for other in each[:2]} - {number})
+        by_block = [Grant(blocks[source], blocks[target], on) for source, target, on in own]
+        rules = access_list(blocks[number], by_block, nodes, pools.links.prefix)
+        imports = tuple(names[other] for other in others)
+        vrfs[number] = Vrf(number, names[number], blocks[number], imports, rules)
+    return vrfs

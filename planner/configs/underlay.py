@@ -1,0 +1,123 @@
+"""Loopbacks, ASNs and the addresses between switches.
+
+Each follows from a switch's name and a port's place, and never from a count of the others. Each
+role fills its own part of a pool, so that growth renumbers nothing.
+"""
+
+import polars as pl
+
+from planner.configs.pools import AddressPool, AsnPool, Pools
+from planner.design.model import Network
+from planner.fabric.devices import SWITCH_ROLES
+from planner.wording import counted
+
+_ROLE = pl.col("role")
+_ORDINAL = pl.col("ordinal")
+
+
+def subnet_size(network: Network) -> int:
+    """Links to nodes and to the outside have addresses even in an unnumbered fabric."""
+    return 4 if network.link_addresses == "/30" else 2
+
+
+def number_switches(devices: pl.DataFrame, network: Network, pools: Pools) -> pl.DataFrame:
+    """The network's switches, each with its `device`, `ordinal`, `loopback` and `asn`."""
+    switches = devices.with_row_index("device").filter(
+        _ROLE.is_in(SWITCH_ROLES), network=network.name
+    )
+    # Planes and separate rails take turns, so that each can grow.
+    copy = pl.col("name").str.replace(r"-\d+$", "").rle_id().cast(pl.Int64)
+    switches = switches.with_columns(pl.col("device").cast(pl.Int64), copy=copy.over("role"))
+    copies = (pl.col("copy").max() + 1).over("role")
+    number = pl.col("name").str.extract(r"(\d+)$").cast(pl.Int64) - 1
+    switches = switches.with_columns(
+        ordinal=number * copies + pl.col("copy"), team=pl.col("unit") * copies + pl.col("copy")
+    )
+    return switches.select(
+        "device",
+        "role",
+        "ordinal",
+        "team",
+        loopback=_loopbacks(switches, pools.loopbacks, network.name),
+        asn=_asns(switches, pools.asns, network.name),
+    )
+
+
+def _places(table: pl.DataFrame, column: str) -> dict[str, int]:
+    """For each role, how many places it takes."""
+    taken = dict(table.group_by("role").agg(pl.max(column) + 1).rows())
+    return dict.fromkeys(SWITCH_ROLES, 0) | taken
+
+
+def _by_role(**values: pl.Expr | int) -> pl.Expr:
+    return pl.coalesce(pl.when(role == _ROLE).then(value) for role, value in values.items())
+
+
+def _loopbacks(switches: pl.DataFrame, pool: AddressPool, name: str) -> pl.Expr:
+    places = _places(switches, "ordinal")
+    last_quarter = places["core"] + places["border"] + 1
+    needed = max(2 * (places["leaf"] + 1), 4 * places["spine"], 4 * last_quarter)
+    pool.require(needed, f"the loopbacks of {counted(switches.height, 'switch')} of '{name}'")
+    return pool.start + _by_role(
+        leaf=1 + _ORDINAL,
+        spine=pool.size // 2 + _ORDINAL,
+        core=pool.size * 3 // 4 + _ORDINAL,
+        border=pool.size - 2 - _ORDINAL,
+    )
+
+
+def _asns(switches: pl.DataFrame, pool: AsnPool, name: str) -> pl.Expr:
+    """As RFC 7938 has it: one for each leaf, one for each group of spines, one for all cores.
+
+    The last is kept for the outside.
+    """
+    places, groups = _places(switches, "ordinal"), _places(switches, "team")["spine"]
+    needed = places["leaf"] + 2 + 2 * max(groups, places["border"])
+    pool.require(
+        needed, f"{counted(places['leaf'], 'leaf')} of '{name}' and the switches above them"
+    )
+    last = pl.lit(pool.asns[-1], pl.Int64)
+    return _by_role(
+        leaf=pool.asns[0] + _ORDINAL,
+        core=last - 1,
+        spine=last - 2 - 2 * pl.col("team"),
+        border=last - 3 - 2 * _ORDINAL,
+    )
+
+
+def number_fabric_links(
+    links: pl.DataFrame, switches: pl.DataFrame, network: Network, pool: AddressPool
+) -> pl.DataFrame:
+    """The `link`, `a_address`, `z_address` and `prefix_length` of all but the access links."""
+    is_external = pl.col("tier") == "external"
+    numbered = is_external if network.link_addresses == "unnumbered" else pl.col("tier") != "access"
+    # A link belongs to its lower switch.
+    links = links.filter(numbered).with_columns(
+        device=pl.when(is_external).then("z_device").otherwise("a_device"),
+        place=pl.when(is_external).then("z_place").otherwise("a_place"),
+    )
+    links = links.join(switches.select("device", "role", "ordinal"), on="device")
+    # A border leaf's uplinks go first, as there may come to be more links to the outside.
+    links = links.sort("device", is_external, "place")
+    links = links.with_columns(turn=pl.int_range(pl.len()).over("device"))
+    links = links.with_columns(slot=_ORDINAL * (pl.max("turn") + 1).over("role") + pl.col("turn"))
+
+    places, size = _places(links, "slot"), subnet_size(network)
+    needed = places["leaf"] + places["border"]
+    if places["spine"]:
+        needed = 2 * max(places["leaf"], places["spine"] + places["border"])
+    pool.require(needed * size, f"{counted(links.height, 'link')} of '{network.name}'")
+
+    slots, slot = pool.size // size, pl.col("slot")
+    slot = _by_role(leaf=slot, spine=slots // 2 + slot, border=slots - 1 - slot)
+    return links.select("link", *point_to_point(pool.start + slot * size, size))
+
+
+def point_to_point(subnet: pl.Expr, size: int) -> list[pl.Expr]:
+    """The upper end has the lower address."""
+    first = subnet + (size > 2)
+    return [
+        (first + 1).alias("a_address"),
+        first.alias("z_address"),
+        pl.lit(33 - size.bit_length(), pl.Int64).alias("prefix_length"),
+    ]

@@ -1,0 +1,40 @@
+"""A design's document refers to pools and tenants by name. Edits and merges do so by id."""
+
+from copy import deepcopy
+from typing import Any
+
+from planner.design.workloads import POOL_KEYS
+
+Document = dict[str, Any]
+
+
+def title(entry: dict[str, Any]) -> str:
+    return str(entry.get("name") or entry["id"])
+
+
+def with_ids(document: Document) -> Document:
+    pools, tenants = (
+        {each["name"]: each["id"] for each in document[section]} for section in ("pools", "tenants")
+    )
+    return _replaced(document, pools, tenants)
+
+
+def with_names(document: Document) -> Document:
+    pools, tenants = (
+        {each["id"]: title(each) for each in document.get(section, ())}
+        for section in ("pools", "tenants")
+    )
+    return _replaced(document, pools, tenants)
+
+
+def _replaced(document: Document, pools: dict[str, str], tenants: dict[str, str]) -> Document:
+    """A workload's pool or a reached tenant that has gone is kept, for validation to report."""
+    document = deepcopy(document)
+    for entry in (*document["networks"], *document.get("tenants", ())):
+        entry["pools"] = [new for old, new in pools.items() if old in entry["pools"]]
+    for workload in document["workloads"]:
+        for key in workload.keys() & POOL_KEYS:
+            workload[key] = pools.get(workload[key], workload[key])
+    for tenant in document.get("tenants", ()):
+        tenant["reaches"] = {tenants.get(key, key): on for key, on in tenant["reaches"].items()}
+    return document

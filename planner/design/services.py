@@ -1,0 +1,64 @@
+"""What one tenant may reach another on: a protocol, and a range of its ports."""
+
+import re
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from planner import limits
+from planner.design.values import words
+
+LAST_PORT = 65_535
+ROCE_PORT = 4791
+
+_ALIASES = {"roce": f"udp/{ROCE_PORT}", "all": "any", "ping": "icmp"}
+_PORTS = re.compile(r"(tcp|udp)(?:[/:]([0-9]{1,5})(?:-([0-9]{1,5}))?)?")
+
+
+class Service(NamedTuple):
+    # tcp, udp, icmp or any
+    protocol: str
+    first_port: int = 1
+    last_port: int = LAST_PORT
+
+    @classmethod
+    def of(cls, text: str) -> "Service":
+        """
+        >>> [str(Service.of(each)) for each in ("TCP:443", "roce", "udp/1-65535", "tcp/80-90")]
+        ['tcp/443', 'udp/4791', 'udp', 'tcp/80-90']
+        """
+        spelt = text.strip().lower()
+        spelt = _ALIASES.get(spelt, spelt)
+        if spelt in ("any", "icmp"):
+            return cls(spelt)
+        if not (written := _PORTS.fullmatch(spelt)):
+            raise ValueError(f"'{text[:40]}' is not like tcp/443, udp/5000-5010, roce, icmp or any")
+        protocol, first, last = written.groups()
+        service = cls(protocol, int(first or 1), int(last or first or LAST_PORT))
+        if not 1 <= service.first_port <= service.last_port <= LAST_PORT:
+            raise ValueError(f"The ports of '{text}' must go upwards, within 1 to {LAST_PORT}")
+        return service
+
+    @property
+    def has_ports(self) -> bool:
+        return (self.first_port, self.last_port) != (1, LAST_PORT)
+
+    @property
+    def ports(self) -> str:
+        is_one = self.first_port == self.last_port
+        return str(self.first_port) if is_one else f"{self.first_port}-{self.last_port}"
+
+    def __str__(self) -> str:
+        return f"{self.protocol}/{self.ports}" if self.has_ports else self.protocol
+
+
+def _spelt_one_way(services: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(str(Service.of(each)) for each in services))
+
+
+Services = Annotated[
+    tuple[str, ...],
+    Field(max_length=limits.MAX_SERVICES),
+    BeforeValidator(words),
+    AfterValidator(_spelt_one_way),
+]

@@ -1,0 +1,114 @@
+"""Addresses and configurations as files, and how the configurations of two designs differ."""
+
+import difflib
+from collections.abc import Iterator
+from functools import partial
+
+import polars as pl
+
+from planner.configs import hosts as host_side
+from planner.configs.switches import Configs
+from planner.configs.systems import SYSTEMS, own_system
+from planner.exports.csv import to_csv
+from planner.handover.output import Files, NotNeededError, Output, Source
+
+
+def addresses(source: Source) -> Output:
+    numbered, notes = source.configs.addresses, []
+    for network in source.design.networks:
+        pools = numbered.pools[network.name]
+        words = f"'{network.name}': nodes from {pools.nodes.prefix}"
+        if numbered.is_ethernet(network):
+            is_unnumbered = network.link_addresses == "unnumbered"
+            links = (
+                "unnumbered"
+                if is_unnumbered
+                else f"as {network.link_addresses} from {pools.links.prefix}"
+            )
+            words += f", loopbacks from {pools.loopbacks.prefix}, links {links}"
+            words += f", ASNs from {pools.asns.asns[0]}"
+        notes.append(f"{words}.")
+    return Output({"addresses.csv": partial(to_csv, numbered.table())}, notes)
+
+
+def _text(key: str, configs: Configs, name: str) -> str:
+    return SYSTEMS[key].text(configs.switch(name))
+
+
+def _left_out(key: str, configs: Configs) -> Iterator[str]:
+    counts = configs.routers.group_by("part", maintain_order=True).len()
+    for part, count in ((configs.plan.catalog.switches[p], n) for p, n in counts.rows()):
+        runs = " or ".join(part.systems) or "a system that is not known"
+        if not own_system(part):
+            use = "are a reference only" if SYSTEMS[key].runs_on(part) else "leave them out"
+            yield f"{count:,} × {part.name} run {runs}, which has no templates. These files {use}."
+        elif not SYSTEMS[key].runs_on(part):
+            yield f"{count:,} × {part.name} run {runs}, and are left out."
+
+
+def configurations(key: str, source: Source) -> Output:
+    system, configs = SYSTEMS[key], source.configs
+    parts = [key for key, part in source.plan.catalog.switches.items() if system.runs_on(part)]
+    switches = configs.routers.filter(pl.col("part").is_in(parts))
+    notes = list(_left_out(key, configs))
+    if switches.is_empty():
+        raise NotNeededError(" ".join(["No switch of this design takes these files.", *notes]))
+    for network in switches["network"].unique(maintain_order=True):
+        notes += system.shortfalls(source.plan.summary.networks[network], configs, network)
+    names = switches["name"]
+    return Output(
+        {f"{name}.{system.suffix}": partial(_text, key, configs, name) for name in names}, notes
+    )
+
+
+def hosts(source: Source) -> Output:
+    configs = source.configs
+    data = [each for each in source.design.networks if each.role != "management"]
+    pools = list({pool for network in data for pool in network.pools})
+    nodes = configs.addresses.devices.filter(pl.col("pool").is_in(pools), role="node")
+    if nodes.is_empty():
+        raise NotNeededError("No node is on a network that carries data.")
+    files: Files = {
+        f"{name}.sh": partial(host_side.host_script, configs, device)
+        for name, device in nodes.select("name", "device").rows()
+    }
+    for name, device in (
+        nodes.unique("pool", keep="first", maintain_order=True).select("name", "device").rows()
+    ):
+        if settings := host_side.nccl_settings(configs, device):
+            files[f"nccl/{name.removesuffix('-t01').rpartition('-')[0]}.conf"] = partial(
+                str, settings
+            )
+    note = "QoS is set on NVIDIA's NICs. For any other, the script prints the values to set."
+    return Output(files, [note])
+
+
+def _own_texts(configs: Configs) -> dict[str, tuple[str, Configs]]:
+    parts = configs.plan.catalog.switches
+    switches = configs.routers.select("name", "part").rows()
+    return {name: (own_system(parts[part]) or "frr", configs) for name, part in switches}
+
+
+def diff(source: Source) -> Output:
+    """Each switch in its own system, or as FRR if that has no templates."""
+    sides = [_own_texts(each.configs) for each in (source.earlier, source)]
+
+    def difference(name: str) -> str:
+        old, new = (
+            _text(*side[name], name).splitlines(True) if name in side else [] for side in sides
+        )
+        return "".join(difflib.unified_diff(old, new, f"old/{name}", f"new/{name}"))
+
+    def has_changed(name: str) -> bool:
+        if name not in sides[0] or name not in sides[1]:
+            return True
+        is_same = source.earlier.configs.switch(name) == source.configs.switch(name)
+        return not is_same and _text(*sides[0][name], name) != _text(*sides[1][name], name)
+
+    changed = list(filter(has_changed, sides[1] | sides[0]))
+    added, removed = (len(sides[n].keys() - sides[1 - n].keys()) for n in (1, 0))
+    note = (
+        f"Switches: {len(changed) - added - removed:,} change, {added:,} are new, {removed:,} "
+        f"go, and {len(sides[1]) + removed - len(changed):,} stay as they are."
+    )
+    return Output({f"{name}.diff": partial(difference, name) for name in changed}, [note])

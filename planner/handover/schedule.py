@@ -1,0 +1,149 @@
+"""The cable schedule, and the tables that follow from it: labels, tests and changes."""
+
+import polars as pl
+
+from planner import views
+from planner.catalog.catalog import Catalog
+from planner.changes import list_changes
+from planner.configs.addresses import links_with_places
+from planner.pipeline import as_baseline
+from planner.plan import Plan
+
+# The default of Arista's test library, ANTA. Error correction itself gives out near 2.4e-4.
+MAX_PRE_FEC_BER = 1e-7
+
+_OF_AN_END = ("rack", "u", "device", "cage", "port", "module", "connector")
+_FOR_THE_CREW = ("installed_by", "date", "serial", "test_result")
+_MEASURED = (
+    "measured_loss_db",
+    "a_rx_dbm",
+    "z_rx_dbm",
+    "measured_pre_fec_ber",
+    "tested_by",
+    "pass",
+)
+
+
+def _blank(columns: tuple[str, ...]) -> list[pl.Expr]:
+    return [pl.lit(None, pl.String).alias(each) for each in columns]
+
+
+def _looked_up(column: str, values: dict[str, object], kind: type[pl.DataType]) -> pl.Expr:
+    return pl.col(column).replace_strict(values, default=None, return_dtype=kind)
+
+
+def _cable_facts(catalog: Catalog) -> dict[str, pl.Expr]:
+    media: dict[str, object] = {key: each.fibre for key, each in catalog.cords.items()}
+    media |= {key: each.kind for key, each in catalog.assemblies.items()}
+    cables = {**catalog.cords, **catalog.assemblies}
+    connectors: dict[str, object] = {key: each.connector for key, each in catalog.modules.items()}
+    return {
+        "medium": _looked_up("cable_part", media, pl.String),
+        "part_number": _looked_up(
+            "cable_part", {key: each.part_number for key, each in cables.items()}, pl.String
+        ),
+        "polarity": _looked_up(
+            "cable_part", {key: each.polarity for key, each in catalog.cords.items()}, pl.String
+        ),
+        **{f"{end}_connector": _looked_up(f"{end}_module", connectors, pl.String) for end in "az"},
+    }
+
+
+def cable_schedule(plan: Plan) -> pl.DataFrame:
+    """A row for each link, by rack and from the top of the rack down."""
+    places = links_with_places(plan).select("a_place", "z_place")
+    links = views.links(plan).hstack(places).with_columns(**_cable_facts(plan.catalog))
+    first, second = pl.min_horizontal("a_rack", "z_rack"), pl.max_horizontal("a_rack", "z_rack")
+    between = pl.when(first == second).then(first).otherwise(pl.format("{}-{}", first, second))
+    # A switch's network, as its name spells it.
+    network = pl.col("z_device").str.replace(r"(-p\d+)?(-r\d+)?-[a-z]+-\d+$", "")
+    is_trunked = pl.col("channel").is_in(["interconnect", "cross-connect"])
+    links = links.sort("a_rack", -pl.col("a_u"), "a_device", "network", "a_place")
+    return links.select(
+        "cable_id",
+        pl.int_range(1, pl.len() + 1).over("cable_id").alias("leg"),
+        *("network", "plane", "rail", "gbps"),
+        pl.when(is_trunked)
+        .then("trunk_id")
+        .otherwise(pl.format("{}/{}", between, network))
+        .alias("bundle"),
+        *(f"{end}_{key}" for end in "az" for key in _OF_AN_END),
+        *("cable_part", "part_number", "cable_count", "medium", "polarity", "route_m", "length_m"),
+        *("channel", "trunk_id", "loss_db", "budget_db", "a_place", "z_place"),
+    )
+
+
+def for_the_crew(schedule: pl.DataFrame) -> pl.DataFrame:
+    return schedule.drop("a_place", "z_place", "loss_db", "budget_db").with_columns(
+        _blank(_FOR_THE_CREW)
+    )
+
+
+def from_both_ends(schedule: pl.DataFrame) -> pl.DataFrame:
+    """Each link twice, by rack. The other end's columns start `far_`."""
+    both = [views.oriented(schedule, pl.Series([is_a]), "", "far_") for is_a in (True, False)]
+    return pl.concat(both).sort("rack", -pl.col("u"), "device", "network", "place")
+
+
+def _at(prefix: str) -> pl.Expr:
+    return pl.format("{} U{} {}", f"{prefix}rack", f"{prefix}u", f"{prefix}device")
+
+
+def labels(ends: pl.DataFrame) -> pl.DataFrame:
+    """One for each plug. A splitter's head names all of its far ends."""
+    ports = {
+        key: pl.col(key).unique(maintain_order=True).str.join(" ") for key in ("port", "far_port")
+    }
+    pairs = ends.group_by(
+        "rack", "cable_id", "cage", near=_at(""), far=_at("far_"), maintain_order=True
+    )
+    plugs = pairs.agg(pl.first("cable_count"), **ports).group_by(
+        "rack", "cable_id", "near", "cage", maintain_order=True
+    )
+    joined = plugs.agg(
+        pl.col("port").str.join(" "),
+        far=pl.format("{} {}", "far", "far_port").str.join(" | "),
+        copies=pl.first("cable_count"),
+    )
+    return joined.select(
+        "rack", "cable_id", pl.format("{} {}", "near", "port").alias("near"), "far", "copies"
+    )
+
+
+def acceptance(schedule: pl.DataFrame) -> pl.DataFrame:
+    """The optical links. An active optical cable is sealed, so it has no loss to measure."""
+    optical = schedule.filter(pl.col("medium").is_in(["multimode", "single-mode", "aoc"]))
+    return optical.select(
+        *("cable_id", "leg", "network", "gbps", "medium", "length_m"),
+        *(f"{end}_{key}" for end in "az" for key in ("rack", "u", "device", "port", "module")),
+        pl.col("loss_db").alias("expected_loss_db"),
+        "budget_db",
+        pl.lit(f"{MAX_PRE_FEC_BER:.0e}").alias("max_pre_fec_ber"),
+        pl.lit(0).alias("max_uncorrected_codewords"),
+        *_blank(_MEASURED),
+    )
+
+
+def reissue(plan: Plan, schedule: pl.DataFrame, old_plan: Plan, old: pl.DataFrame) -> pl.DataFrame:
+    """The rows that differ, each with its `change` and what it was before.
+
+    A link that only stands elsewhere, or has another ID, is to be relabelled.
+    """
+    key = ["a_device", "a_port"]
+    actions = list_changes(as_baseline(plan), as_baseline(old_plan))[0].select(
+        *key, change="action"
+    )
+    was = pl.format(
+        "{}: {} {} > {} {}, {} {} m",
+        *("cable_id", _at("a_"), "a_port", _at("z_"), "z_port"),
+        *(pl.col("cable_part").fill_null("no part"), pl.col("length_m").fill_null("route_m")),
+    )
+    label = pl.concat_str("cable_id", _at("a_"), _at("z_"))
+    kept = schedule.join(old.select(*key, was=was, old_label=label), on=key, how="left")
+    kept = kept.join(actions, on=key, how="left").with_columns(
+        change=pl.coalesce("change", pl.when(label != pl.col("old_label")).then(pl.lit("relabel")))
+    )
+    removed = old.join(actions.filter(change="remove"), on=key)
+    changed = pl.concat([kept.drop("old_label").drop_nulls("change"), removed], how="diagonal")
+    changed = changed.sort("a_rack", -pl.col("a_u"), "a_device", "network", "a_place")
+    return changed.select("change", pl.exclude("change"))

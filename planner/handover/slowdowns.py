@@ -1,0 +1,45 @@
+"""The simulated cost of each wave of an upgrade."""
+
+from collections.abc import Iterator
+
+from planner.configs.drains import Drains
+from planner.design.model import Design
+from planner.frozen import Frozen
+from planner.plan import Plan
+
+
+class Slowdown(Frozen):
+    """Each is how much longer it takes than with nothing drained. None is not simulated."""
+
+    network: str
+    wave: int
+    workload: str | None
+    workload_percent: float | None
+    full_load_percent: float | None
+
+
+def _percent(drained_s: float | None, whole_s: float | None) -> float | None:
+    return round(100 * (drained_s / whole_s - 1), 1) + 0.0 if drained_s and whole_s else None
+
+
+def simulate_waves(drains: Drains, plan: Plan, design: Design) -> Iterator[Slowdown]:
+    network = drains.network
+    if network.role == "management" or not drains.waves:
+        return
+    # Here, as it loads Numba.
+    from planner.simulation.drains import first_workload_on, full_load_s, workload_s
+
+    workload = first_workload_on(network, design)
+    whole_s = workload_s(workload, (), "", plan, design)
+    loaded_s = full_load_s(network, (), plan)
+    for wave in drains.waves:
+        drained_s = workload_s(workload, wave.switches, wave.role, plan, design)
+        # That load stays inside, so it says nothing of a border leaf.
+        under_load_s = None if wave.role == "border" else full_load_s(network, wave.switches, plan)
+        yield Slowdown(
+            network=network.name,
+            wave=wave.number,
+            workload=workload.name if workload else None,
+            workload_percent=_percent(drained_s, whole_s),
+            full_load_percent=_percent(under_load_s, loaded_s),
+        )

@@ -1,0 +1,69 @@
+"""How much slower things run while a wave of switches is drained."""
+
+import statistics
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from planner.design.model import Design, Network
+from planner.design.workloads import Workload
+from planner.errors import DesignError
+from planner.plan import Plan
+from planner.simulation.engines import run_flows
+from planner.simulation.fabric import Fabric, UnreachableError
+from planner.simulation.faults import Damage
+from planner.simulation.networks import network_for
+from planner.simulation.study import Study
+
+_SEEDS = 5
+_PROBE_BYTES = 1e9
+
+
+def first_workload_on(network: Network, design: Design) -> Workload | None:
+    for workload in design.workloads:
+        with suppress(DesignError):
+            if network_for(workload, design) == network:
+                return workload
+    return None
+
+
+def workload_s(
+    workload: Workload | None, drained: Sequence[str], role: str, plan: Plan, design: Design
+) -> float | None:
+    """The median over seeds, or None where it cannot run."""
+    if workload is None:
+        return None
+    fault = "lost-leaf" if role in ("leaf", "border") else "lost-spine"
+    changed = workload.model_copy(
+        update={"what_if": fault if drained else None, "what_if_at": tuple(drained)}
+    )
+    others = (each for each in design.workloads if each is not workload)
+    try:
+        study = Study(plan, design.model_copy(update={"workloads": (changed, *others)}), 0, False)
+        trials = [each for each in study.trials if not each.is_healthy][:_SEEDS]
+        return statistics.median(map(study.time_s, trials)) if trials else None
+    except DesignError:
+        return None
+
+
+def full_load_s(network: Network, drained: Sequence[str], plan: Plan) -> float | None:
+    """Every node of the largest pool sends to another at once, in a random ring, sharing fairly."""
+    links, is_drained = plan.links.filter(network=network.name), plan.devices["name"].is_in(drained)
+    is_hit = is_drained.gather(links["a_device"]) | is_drained.gather(links["z_device"])
+    fabric = Fabric(plan, network, Damage((~is_hit).to_numpy().astype(np.float64)))
+    nodes = max((fabric.links_of(pool) for pool in network.pools), key=len)
+    if len(nodes) < 2:
+        return None
+    ring = nodes[np.random.default_rng(0).permutation(len(nodes))]
+    try:
+        flows, _ = fabric.striped(ring, np.roll(ring, 1, axis=0), np.full(len(ring), _PROBE_BYTES))
+    except UnreachableError:
+        return None
+    carrier = fabric.under(fabric.facts.balancing)
+    fairly = carrier.transport.model_copy(update={"congestion_control": "uec"})
+    carrier = replace(carrier, transport=fairly)
+    seeds = range(1 if fairly.is_by_packet else _SEEDS)
+    runs = (run_flows(carrier, *carrier.route(flows, seed)) for seed in seeds)
+    return statistics.median(float(run.flow_s.max()) for run in runs)
