@@ -49,3 +49,37 @@ def installed(plan, category):
 
 def findings(plan):
     return {finding.code: finding for finding in plan.summary.findings}
+
+
+def small_fabric(count=4, switch="sn5600", tenants=(), **settings):
+    """Nodes of two NICs, two to a leaf. Each leaf has two links to each of two spines."""
+    pins = {"leaf_downlinks": 2, "leaf_uplinks": 4, "spines": 2, "oversubscription": 0.5}
+    pools = [pool(name, "pcie-l40s-4", count // 2) for name in ("red", "blue")]
+    fabric = network(switch=switch, pools=["red", "blue"], **pins | settings)
+    return design(pools, [fabric], tenants=list(tenants))
+
+
+def shared_cluster(backend="sn5600", frontend="7060x6-64pe", **settings):
+    """Three tenants on three networks, one of which reaches the outside."""
+    pools = [
+        pool("train", count=20),
+        pool("serve", count=4, role="inference"),
+        pool("store", "storage-node", 4, "storage"),
+    ]
+    everyone = ["train", "serve", "store"]
+    networks = [
+        network(switch=backend, pools=everyone[:2], **settings),
+        network("frontend", frontend, everyone, external_gbps=800, min_spines=2, **settings),
+        network("management", "7010tx-48", everyone),
+    ]
+    tenants = [
+        {"name": "training", "pools": ["train"], "reaches": {"storage": "roce", "outside": "any"}},
+        {
+            "name": "inference",
+            "pools": ["serve"],
+            "reaches": {"storage": "tcp/2049 udp/5000-5010 icmp"},
+            "from_outside": "tcp/443",
+        },
+        {"name": "storage", "pools": ["store"]},
+    ]
+    return design(pools, networks, tenants=tenants)

@@ -20,6 +20,7 @@ class Nic(NamedTuple):
     rdma_device: str | None
     address: str
     gateway: str | None
+    is_in_a_vlan: bool
     # Where the same NIC of every node is.
     rail_block: str
     # Its own routing table, so that what comes from its address leaves by it.
@@ -77,6 +78,7 @@ def _nic(row: dict[str, Any], rdma_device: str | None, table: int) -> Nic:
         rdma_device=rdma_device,
         address=row["address"],
         gateway=row["far_address"],
+        is_in_a_vlan=row["vlan"] is not None,
         rail_block=f"{IPv4Address(row['rail_block'])}/{row['rail_length']}",
         table=table,
         cable_m=row["cable_m"],

@@ -26,6 +26,7 @@ FOR_ANY_USER = {
     "api/v1/invitations/<secret>/",
 }
 READING = ("", "<tab>/", "design.yaml", "prices.csv", "files/<name>", "report.html", "news/")
+READING += ("hand-over/<key>.zip", "hand-over/<key>/<path>")
 # Routes under a project, by the least role that each method needs. A draft is an editor's alone.
 VERSION = "versions/<number>/"
 PAGES = {
@@ -40,7 +41,7 @@ PAGES = {
             "activity/",
             *(VERSION + each for each in READING),
         ],
-        "POST": [VERSION + "fork/"],
+        "POST": [VERSION + "fork/", VERSION + "prepare/"],
     },
     "reviewer": {
         "POST": [
@@ -74,12 +75,14 @@ API = {
                     "comparison/",
                     "comparison/<name>",
                     "simulations/",
+                    "hand-over/",
+                    "hand-over/<key>.zip",
                     "threads/",
                     "reviews/",
                 )
             ),
         ],
-        "POST": [VERSION + "fork/"],
+        "POST": [VERSION + "fork/", VERSION + "hand-over/"],
     },
     "reviewer": {
         "POST": [
@@ -109,7 +112,7 @@ LEAST_ROLE = {
     for method, routes in by_method.items()
     for route in routes
 }
-BY_A_LINK = {f"view/<secret>/{each}" for each in (*READING, "comment/", "verdict/")}
+BY_A_LINK = {f"view/<secret>/{each}" for each in (*READING, "comment/", "verdict/", "prepare/")}
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
@@ -138,6 +141,7 @@ def ask(project, owner, work):
     keys = {
         "threads": thread.pk,
         "links": link.pk,
+        "hand-over": "addresses",
         "invitations": members.invite(project, owner, "viewer").pk,
         **dict.fromkeys(("people", "members"), project.memberships.get().pk),
     }
@@ -149,6 +153,7 @@ def ask(project, owner, work):
             "route": "nowhere",
             "name": "cables.csv" if "compar" in route else "bom.csv",
             "tab": "bill",
+            "path": "addresses.csv",
             "secret": link.secret,
             "key": next((key for word, key in keys.items() if f"{word}/<key>" in route), "gb200"),
         }

@@ -1,0 +1,92 @@
+import networkx as nx
+import polars as pl
+import pytest
+
+from planner import build_plan, parse_design, views
+from planner.handover.output import Source
+from planner.pipeline import as_baseline
+from tests.designs import all_reduce, backend_design, plan_of, shared_cluster
+from tests.handing_over import output, rows, source_of, texts
+
+THREE_TIERS = {"tiers": 3, "leaf_downlinks": 16, "leaf_uplinks": 16, "leaves_per_group": 16}
+
+
+def drains_of(count=128, **settings):
+    return source_of(backend_design(count, switch="sn5600", **settings)).drains[0]
+
+
+@pytest.mark.parametrize(("percent", "sizes"), [(75, [2] * 4), (50, [4] * 2), (60, [3, 3, 2])])
+def test_spines_go_in_as_few_waves_as_keep_the_share(percent, sizes):
+    waves = drains_of(upgrade_keeps_percent=percent).waves
+    assert [len(wave.switches) for wave in waves] == sizes
+    assert all(wave.keeps_enough and wave.keeps_percent >= percent for wave in waves)
+
+
+def test_a_share_that_one_switch_breaks_is_said_to_be_missed():
+    waves = drains_of(upgrade_keeps_percent=95).waves
+    assert {(len(w.switches), w.keeps_percent, w.keeps_enough) for w in waves} == {(1, 87.5, False)}
+
+
+def test_a_single_homed_rail_leaf_cannot_be_drained_but_one_of_two_planes_can():
+    [stuck] = drains_of().stuck
+    assert (stuck.role, len(stuck.switches)) == ("leaf", 16)
+    two_planes = drains_of(planes=2)
+    leaves = [wave for wave in two_planes.waves if wave.role == "leaf"]
+    assert two_planes.stuck == ()
+    assert [{name[8:10] for name in wave.switches} for wave in leaves] == [{"p0"}, {"p1"}]
+
+
+@pytest.mark.parametrize("settings", [{}, THREE_TIERS])
+def test_a_wave_keeps_what_it_says_by_a_maximum_flow_between_leaves(settings):
+    source = source_of(backend_design(128, switch="sn5600", **settings))
+    graph = nx.Graph()
+    links = views.links(source.plan).filter(source.plan.links["tier"] != "access")
+    for a, z, gbps in links.group_by("a_device", "z_device").agg(pl.sum("gbps")).rows():
+        graph.add_edge(a, z, capacity=gbps)
+    leaves = sorted(name for name in graph if "leaf" in name)
+    whole = nx.maximum_flow_value(graph, leaves[0], leaves[-1])
+    [drains] = source.drains
+    for wave in drains.waves:
+        left = nx.restricted_view(graph, wave.switches, [])
+        assert (
+            nx.maximum_flow_value(left, leaves[0], leaves[-1]) >= whole * wave.keeps_percent / 100
+        )
+    listed = [name for each in (*drains.waves, *drains.stuck) for name in each.switches]
+    assert sorted(listed) == sorted(graph)
+
+
+def test_the_simulated_slow_down_is_that_of_the_capacity_lost():
+    settings = {"topology": "top-of-rack", "balancing": "adaptive", "upgrade_keeps_percent": 50}
+    document = backend_design(128, switch="sn5600", **settings)
+    source = source_of(document | {"workloads": [all_reduce(placement="scattered")]})
+    wave = rows(texts(source, "upgrade")["waves.csv"])[0]
+    assert (wave["workload"], wave["keeps_percent"]) == ("sync", "50")
+    assert 80 < float(wave["workload_percent"]) <= 101
+    assert 80 < float(wave["full_load_percent"]) <= 101
+
+
+def test_snippets_are_in_the_switchs_own_system_and_a_leafs_takes_its_nodes_ports_down():
+    plan = plan_of(shared_cluster())
+    files = texts(Source(plan, plan.design, simulates=False), "upgrade")
+    by_name = {path.rpartition("/")[2]: text for path, text in files.items()}
+    assert "nv set router bgp graceful-shutdown" in by_name["backend-spine-001.drain.txt"]
+    assert "interface" not in by_name["frontend-spine-001.drain.txt"]
+    assert (
+        "  quiesce\ninterface Ethernet1/1\n   shutdown\n" in by_name["frontend-leaf-001.drain.txt"]
+    )
+    assert "   no shutdown\nmaintenance" in by_name["frontend-leaf-001.undrain.txt"]
+    assert "backend-leaf-001.drain.txt" not in by_name
+    assert {row["full_load_percent"] for row in rows(files["waves.csv"])} == {""}
+
+
+def test_a_diff_has_only_the_switches_and_lines_that_change():
+    old = plan_of(backend_design(20, switch="sn5600"))
+    new = build_plan(parse_design(backend_design(21, switch="sn5600")), baseline=as_baseline(old))
+    source = Source.of(new, since=old)
+    diffs = texts(source, "diff")
+    assert sorted(diffs) == [f"backend-leaf-{number:03d}.diff" for number in range(1, 9)]
+    lines = diffs["backend-leaf-001.diff"].splitlines()[2:]
+    assert [line for line in lines if line.startswith("-")] == []
+    assert any(line.startswith("+") and "to gpu-0021" in line for line in lines)
+    assert "8 change, 0 are new, 0 go, and 4 stay" in output(source, "diff").notes[0]
+    assert texts(Source.of(old, since=old), "diff") == {}

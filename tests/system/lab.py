@@ -1,0 +1,126 @@
+"""A design's generated files, booted with FRR in network namespaces that the test makes."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+from planner import views
+from planner.configs.names import host_interface, linux_name
+from tests.handing_over import addresses, source_of, texts
+from tests.services import program, wait_for
+
+_DAEMONS = ("zebra", "bgpd")
+
+
+def _run(*words, check=True, **options):
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, **options)
+    assert done.returncode == 0 or not check, f"{words}: {done.stderr}{done.stdout}"
+    return done
+
+
+class Lab:
+    def __init__(self, source, folder, cleanup):
+        self.source, self._folder, self._cleanup = source, folder, cleanup
+        self._prefix = uuid.uuid4().hex[:6]
+        self.links = views.links(source.plan).to_dicts()
+        self.switches = source.configs.routers["name"].to_list()
+        self.nodes = source.plan.devices.filter(role="node")["name"].to_list()
+        self._addresses = addresses(source)
+
+    def _namespace(self, device):
+        return f"{self._prefix}-{device}"
+
+    def on(self, device, *words, **options):
+        return _run("ip", "netns", "exec", self._namespace(device), *words, **options)
+
+    def start(self, device, *words):
+        words = ["ip", "netns", "exec", self._namespace(device), *map(str, words)]
+        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self._cleanup.callback(process.wait)
+        self._cleanup.callback(process.kill)
+
+    def interface(self, device, port):
+        return host_interface(port) if device in self.nodes else linux_name(port)
+
+    def address(self, node, port):
+        return self._addresses[node, port]["address"].partition("/")[0]
+
+    def wire(self):
+        for device in {link[f"{end}_device"] for link in self.links for end in "az"}:
+            _run("ip", "netns", "add", self._namespace(device))
+            self._cleanup.callback(_run, "ip", "netns", "del", self._namespace(device))
+        for link in self.links:
+            a, z = (
+                (
+                    "name",
+                    self.interface(device, link[f"{end}_port"]),
+                    "netns",
+                    self._namespace(device),
+                )
+                for end in "az"
+                for device in [link[f"{end}_device"]]
+            )
+            _run("ip", "link", "add", *a, "type", "veth", "peer", *z)
+
+    def boot(self, steps):
+        scripts, configs = (texts(self.source, key) for key in ("linux", "frr"))
+        for switch in self.switches:
+            self.on(switch, "sh", "-s", *steps, input=scripts[f"{switch}.sh"])
+            self.start_frr(switch, configs[f"{switch}.conf"])
+        scripts = texts(self.source, "hosts")
+        for node in self.nodes:
+            self.on(node, "sh", input=scripts[f"{node}.sh"])
+
+    def start_frr(self, device, config):
+        home = self._folder / device
+        home.mkdir()
+        shutil.chown(home, "frr", "frr")
+        for daemon in _DAEMONS:
+            own = ("-i", home / f"{daemon}.pid", "-z", home / "zserv", "--vty_socket", home)
+            self.start(
+                device, program(daemon, also_in=["/usr/lib/frr"]), "-P", 0, "-f", os.devnull, *own
+            )
+            wait_for((home / f"{daemon}.vty").exists, f"{daemon} on {device}")
+        self.configure(device, config)
+
+    def _vtysh(self, device, *words):
+        return _run("vtysh", "--vty_socket", self._folder / device, *words).stdout
+
+    def configure(self, device, text):
+        (self._folder / device / "lines").write_text(text)
+        self._vtysh(device, "-f", self._folder / device / "lines")
+
+    def established(self, switch):
+        summary = json.loads(self._vtysh(switch, "-c", "show bgp ipv4 unicast summary json"))
+        return [each["state"] for each in summary.get("peers", {}).values()].count("Established")
+
+    def ways_to(self, switch, address):
+        """The interfaces that the kernel's own route uses."""
+        found = self.on(switch, "ip", "-j", "route", "get", "fibmatch", address, check=False)
+        routes = json.loads(found.stdout or "[]")
+        return {hop["dev"] for route in routes for hop in route.get("nexthops", [route])}
+
+    def pings(self, node, source, target, size=56):
+        words = ("ping", "-c1", "-W1", "-Mdo", "-s", size, "-I", source, target)
+        return self.on(node, *words, check=False).returncode == 0
+
+
+@contextmanager
+def booted(document, steps=()):
+    for name in ("ip", "vtysh", "ping", "nft"):
+        program(name, also_in=["/usr/sbin"])
+    if os.geteuid():
+        pytest.skip("Network namespaces need root")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
+        Path(folder).chmod(0o755)
+        lab = Lab(source_of(document), Path(folder), cleanup)
+        lab.wire()
+        lab.boot(steps)
+        yield lab

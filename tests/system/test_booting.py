@@ -1,0 +1,170 @@
+"""The generated FRR, kernel and host files, run by the real programs."""
+
+import sys
+from itertools import permutations
+
+import pytest
+
+from planner import views
+from planner.handover.upgrading import drain_snippet
+from tests.designs import design, network, plan_of, pool, small_fabric
+from tests.services import wait_for
+from tests.system.lab import booted
+
+SPINE, LEAF = "backend-spine-001", "backend-leaf-001"
+# It has no templates, so its snippets are FRR's, and its ports' names are not valid in Linux.
+JUNIPER = "qfx5240-64od"
+# Many kernels that run tests have no VRF devices.
+WITHOUT_VRFS = ("ports", "bridges")
+FULL_FRAME = 9000 - 28
+
+
+def uplinks(lab, leaf, but_to=None):
+    return {
+        lab.interface(leaf, link["a_port"])
+        for link in lab.links
+        if link["a_device"] == leaf and link["z_device"] != but_to
+    }
+
+
+def nics(lab):
+    """Each one's node, address and leaf."""
+    access = (link for link in lab.links if link["tier"] == "access")
+    return [(x["a_device"], lab.address(x["a_device"], x["a_port"]), x["z_device"]) for x in access]
+
+
+def wait_for_peers(lab):
+    for switch in lab.switches:
+        between = [link for link in lab.links if link["tier"] == "leaf-spine"]
+        peers = sum(switch in (link["a_device"], link["z_device"]) for link in between)
+        assert peers >= 2
+        wait_for(lambda s=switch, n=peers: lab.established(s) == n, f"the peers of {switch}")
+
+
+def wait_for_routes(lab, but_to=None):
+    """From every leaf to every other's nodes, over all uplinks."""
+    for (_, _, leaf), (_, address, far_leaf) in permutations(nics(lab), 2):
+        if leaf != far_leaf:
+            wanted = uplinks(lab, leaf, but_to)
+            wait_for(
+                lambda at=leaf, to=address, w=wanted: lab.ways_to(at, to) == w, f"{leaf}'s routes"
+            )
+
+
+def cut_off(lab):
+    pairs = permutations(nics(lab), 2)
+    return [
+        (source, target)
+        for (node, source, _), (other, target, _) in pairs
+        if node != other and not lab.pings(node, source, target, FULL_FRAME)
+    ]
+
+
+@pytest.mark.parametrize("link_addresses", ["/31", "/30", "unnumbered"])
+def test_a_fabric_boots_uses_every_uplink_and_survives_a_drained_and_a_lost_spine(link_addresses):
+    with booted(small_fabric(switch=JUNIPER, link_addresses=link_addresses)) as lab:
+        assert (len(lab.switches), len(nics(lab)), len(uplinks(lab, LEAF))) == (6, 8, 4)
+        wait_for_peers(lab)
+        wait_for_routes(lab)
+        assert cut_off(lab) == []
+
+        lab.configure(SPINE, drain_snippet(lab.source.configs, SPINE, drains=True))
+        wait_for_routes(lab, but_to=SPINE)
+        lab.configure(SPINE, drain_snippet(lab.source.configs, SPINE, drains=False))
+        wait_for_routes(lab)
+
+        for link in lab.links:
+            if link["z_device"] == SPINE:
+                lab.on(SPINE, "ip", "link", "set", lab.interface(SPINE, link["z_port"]), "down")
+        wait_for_routes(lab, but_to=SPINE)
+        assert cut_off(lab) == []
+
+
+def by_tenant(**more):
+    """Racks hold one node each, so that each leaf has a node of either tenant."""
+    document = small_fabric(switch=JUNIPER) | {"site": {"rack_power_kw": 4}}
+    racks = dict(views.devices(plan_of(document)).select("name", "rack").rows())
+    document["tenants"] = [
+        {"name": "one", "racks": [racks["red-0001"], racks["blue-0001"]], **more},
+        {"name": "two", "racks": [racks["red-0002"], racks["blue-0002"]]},
+    ]
+    return document
+
+
+def test_evpn_joins_a_tenants_nodes_across_leaves_and_keeps_two_tenants_apart():
+    with booted(by_tenant(), WITHOUT_VRFS) as lab:
+        wait_for_peers(lab)
+        for near, far in (("red-0001", "blue-0001"), ("red-0002", "blue-0002")):
+            ends = lab.address(near, "BE1"), lab.address(far, "BE1")
+            wait_for(lambda node=near, e=ends: lab.pings(node, *e, FULL_FRAME), "the tenant's VNI")
+
+        # Not even with an address in the other's subnet, and no access list in the way.
+        own, borrowed = lab.address("red-0001", "BE1"), lab.address("red-0001", "BE1") + "0"
+        lab.on("red-0002", "ip", "address", "add", f"{borrowed}/18", "dev", "be1")
+        assert not lab.pings("red-0002", borrowed, own)
+        assert not lab.pings("red-0002", borrowed, lab.address("blue-0001", "BE1"))
+        # The same steps do work from inside the tenant.
+        lab.on("blue-0001", "ip", "address", "add", f"{borrowed}/18", "dev", "be1")
+        assert lab.pings("blue-0001", borrowed, own)
+
+
+def test_the_access_lists_pass_what_the_matrix_says_and_nothing_else():
+    """With no VRFs, one leaf routes between its tenants, and only the lists stop that."""
+    document = by_tenant(reaches={"two": "tcp/8001"})
+    with booted(document, (*WITHOUT_VRFS, "gateways", "filters")) as lab:
+        one, two = "red-0001", "red-0002"
+        for node in (one, two):
+            for port in (8001, 8002):
+                lab.start(node, sys.executable, "-c", LISTEN, port)
+                lab.on(node, "ip", "link", "set", "lo", "up")
+                wait_for(lambda n=node, p=port: connects(lab, n, n, p), "a listener")
+        assert connects(lab, one, two, 8001)
+        assert not connects(lab, one, two, 8002)
+        assert not connects(lab, two, one, 8001)
+        # A reply's source port alone opens nothing.
+        assert not connects(lab, two, one, 8002, from_port=8001)
+        assert not lab.pings(one, lab.address(one, "BE1"), lab.address(two, "BE1"))
+
+
+LISTEN = """
+import socket, sys
+server = socket.create_server(("", int(sys.argv[1])), reuse_port=True)
+while True: server.accept()[0].close()
+"""
+CONNECT = """
+import socket, sys
+client = socket.socket()
+client.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+client.settimeout(0.5)
+client.bind((sys.argv[1], int(sys.argv[2])))
+sys.exit(3 * bool(client.connect_ex((sys.argv[3], int(sys.argv[4])))))
+"""
+
+
+def connects(lab, node, other, port, from_port=0):
+    ends = (lab.address(node, "BE1"), from_port, lab.address(other, "BE1"), port)
+    done = lab.on(node, sys.executable, "-c", CONNECT, *ends, check=False)
+    assert done.returncode in (0, 3), done.stderr
+    return done.returncode == 0
+
+
+def test_nodes_reach_the_outside_through_a_border_leaf_that_takes_only_its_default_route():
+    frontend = network("frontend", "sn5600", ["web"], external_gbps=400, leaf_uplinks=4)
+    with booted(design([pool("web", "services-node", 1, "services")], [frontend])) as lab:
+        link = next(each for each in lab.links if each["tier"] == "external")
+        panel, border = link["a_device"], link["z_device"]
+        port = lab.source.configs.switch(border).outside[0]
+        lab.on(panel, "ip", "link", "set", link["a_port"], "up")
+        lab.on(panel, "ip", "link", "set", "lo", "up")
+        lab.start_frr(
+            panel,
+            f"interface lo\n ip address 192.0.2.1/32\ninterface {link['a_port']}\n"
+            f" ip address {port.far_address}/31\nrouter bgp {port.far_asn}\n"
+            f" no bgp ebgp-requires-policy\n neighbor {port.address[:-3]} remote-as external\n"
+            f" address-family ipv4 unicast\n  network 192.0.2.1/32\n"
+            f"  neighbor {port.address[:-3]} default-originate\n",
+        )
+        wait_for(
+            lambda: lab.pings("web-0001", lab.address("web-0001", "FE1"), "192.0.2.1"), "a reply"
+        )
+        assert lab.on(border, "ip", "route", "show", "192.0.2.1/32").stdout == ""
