@@ -14,6 +14,7 @@ from planner.design import model
 from planner.design.files import load_design
 from planner.design.workloads import Workload
 from planner.exports import FILES
+from planner.handover import CHANGES, FORMATS
 from planner.simulation.cases import Answer, Case, read_cases, run_case
 from planner.simulation.transport import Dcqcn
 from studio.cli import main
@@ -87,3 +88,23 @@ def test_every_column_is_documented(name):
     columns = FILES[name](backend_plan(1)).decode().splitlines()[0].split(",")
     unprefixed = {re.sub(r"^(old_|[az]_)", "", each) for each in columns if f"`{each}`" not in row}
     assert [each for each in unprefixed if f"`{each}`" not in row] == []
+
+
+def test_every_format_and_every_key_of_a_tenant_is_documented():
+    wanted = [*FORMATS, *CHANGES, *model.Tenant.model_fields]
+    assert [key for key in wanted if f"`{key}`" not in PAGES["hand-over.md"]] == []
+
+
+def test_the_hand_over_pages_commands_run_on_its_design(tmp_path, monkeypatch):
+    page = PAGES["hand-over.md"]
+    [text] = re.findall("```yaml\n(.*?)```", page, re.S)
+    monkeypatch.chdir(tmp_path)
+    Path("design.yaml").write_text(text)
+    Path("grown.yaml").write_text(text.replace("count: 32", "count: 33"))
+    for line in re.findall("^railwright (.*)", page, re.M):
+        assert main(shlex.split(line)) == 0
+    assert "add,backend-leaf-001:" in Path("changes/reissue.csv").read_text()
+    assert main(["export", "design.yaml", "--to", "all", "--out", "all"]) == 0
+    assert (
+        "frontend,inference,training,none,none" in Path("all/tenants/reachability.csv").read_text()
+    )
