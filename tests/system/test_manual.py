@@ -45,7 +45,7 @@ def test_a_design_in_the_manual_can_be_built(text):
 
 def test_the_readmes_commands_succeed(checkout):
     commands = re.findall(r"^\.venv/bin/railwright (.*)", PAGES["README.md"], re.M)
-    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0]
+    assert [main(shlex.split(command)) for command in commands] == [0, 0, 0, 0]
 
 
 def test_the_example_of_flows_runs_and_every_key_is_documented():
