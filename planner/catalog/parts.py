@@ -169,6 +169,12 @@ class Platform(Part):
     def is_whole_rack(self) -> bool:
         return self.nodes > 1
 
+    @property
+    def rdma_devices(self) -> tuple[str, ...]:
+        """Those of its GPUs' NICs by rail, or none if they are unknown."""
+        known = (each.rdma_devices for each in self.ports if each.use == "backend")
+        return next(filter(None, known), ())
+
     def totals(self, count: int) -> tuple[int, float | None]:
         """The GPUs and the peak kW of this many."""
         return count * self.gpus, self.max_kw and count * self.max_kw

@@ -74,7 +74,12 @@ def _balancing(switch: Switch) -> Data:
     if switch.balancing != "collective" or switch.role != "leaf":
         return {}
     forwarding = "bridged encapsulation vxlan ipv4" if switch.has_evpn else "routed ipv4"
-    cluster = {"forwarding_type": forwarding, "load_balance_method_flow_round_robin": True}
+    cluster: Data = {"forwarding_type": forwarding, "load_balance_method_flow_round_robin": True}
+    grouping = eos.destination_grouping(switch)
+    if grouping and (length := grouping.removeprefix("prefix length ")).isdecimal():
+        cluster |= {"destination_grouping": "prefix length", "prefix_length": int(length)}
+    else:
+        cluster["destination_grouping"] = grouping
     return {"load_balance": {"cluster": cluster}}
 
 
@@ -136,7 +141,11 @@ def _tenants(switch: Switch) -> Data:
     vxlan = {
         "source_interface": "Loopback0",
         "udp_port": 4789,
-        "qos": {"dscp_propagation_encapsulation": True, "ecn_propagation": True},
+        "qos": {
+            "dscp_propagation_encapsulation": True,
+            "ecn_propagation": True,
+            "map_dscp_to_traffic_class_decapsulation": True,
+        },
         "vlans": [{"id": each.vlan, "vni": each.vni} for each in switch.segments],
         "vrfs": [{"name": vrf.name, "vni": vrf.vni} for vrf in switch.vrfs],
     }
@@ -185,7 +194,13 @@ def _bgp(switch: Switch) -> Data:
     if switch.is_unnumbered:
         active[0]["next_hop"] = {"address_family_ipv6": {"enabled": True, "originate": True}}
     if switch.outside:
-        groups.append({"name": "OUTSIDE", "remote_as": str(switch.outside[0].far_asn)})
+        groups.append(
+            {
+                "name": "OUTSIDE",
+                "send_community": "all",
+                "remote_as": str(switch.outside[0].far_asn),
+            }
+        )
         active.append({"name": "OUTSIDE", "activate": True, "prefix_list_in": "DEFAULT-ONLY"})
     peers = [
         ({"ip_address": port.far_address} if port.address else {"name": port.name})

@@ -41,6 +41,14 @@ def balances_by_load(switch: Switch) -> bool:
     return has_it and switch.balancing in ("flowlet", "adaptive", "spray")
 
 
+def destination_grouping(switch: Switch) -> str | None:
+    """How cluster load balancing tells that two flows go to the same leaf."""
+    if switch.has_evpn:
+        return "vtep"
+    lengths = [int(each.partition("/")[2]) for each in switch.aggregates]
+    return f"prefix length {min(lengths)}" if lengths else None
+
+
 def management_port(switch: Switch) -> str:
     """A chassis has one address for whichever supervisor is active."""
     return "Management0" if switch.part.cages_per_card else "Management1"

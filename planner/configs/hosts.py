@@ -37,11 +37,10 @@ class Attached(NamedTuple):
     is_ethernet: bool
 
 
-def rdma_devices(configs: Configs, pool: Pool, network: Network) -> tuple[str, ...] | None:
+def rdma_devices(configs: Configs, pool: Pool, network: Network) -> tuple[str, ...]:
     """By rail. A NIC that is split over planes has other names."""
-    ports = configs.plan.catalog.platforms[pool.platform].ports
-    known = (each.rdma_devices for each in ports if each.use == "backend" and each.rdma_devices)
-    return next(known, None) if network.joins_gpus and network.planes == 1 else None
+    devices = configs.plan.catalog.platforms[pool.platform].rdma_devices
+    return devices if network.joins_gpus and network.planes == 1 else ()
 
 
 def attachments(
@@ -58,7 +57,7 @@ def attachments(
             devices = rdma_devices(configs, pool, network)
             own.sort(key=lambda row: row["rail_block"])
             first = _FIRST_TABLE + sum(len(each.nics) for each in attached)
-            names = devices if devices and len(devices) == len(own) else [None] * len(own)
+            names = devices if len(devices) == len(own) else [None] * len(own)
             attached.append(
                 Attached(
                     network,

@@ -18,7 +18,7 @@ def numbered_ports(configs: Configs, network: Network) -> pl.DataFrame:
     known = {
         f"{pool.name} {rail}": device
         for pool in configs.design.pools_on(network)
-        for rail, device in enumerate(rdma_devices(configs, pool, network) or ())
+        for rail, device in enumerate(rdma_devices(configs, pool, network))
     }
     turn = pl.col("rail_block").rank("ordinal").over("device") - 1
     device = pl.format("{} {}", "pool", turn)

@@ -4,15 +4,30 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 from planner.catalog import parts
-from planner.configs.model import Port, Switch
-
-Spelling = Callable[[Port, Switch], str]
+from planner.configs.model import Switch
 
 _LONGEST_LINUX_NAME = 15
 _LONGEST_TEXT = 100
 _LANES_OF_A_CAGE = {"RJ45": 1, "SFP28": 1, "QSFP28": 4, "QSFP56": 4, "QSFP112": 4}
+
+
+class InACage(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def cage(self) -> int: ...
+    @property
+    def first_lane(self) -> int: ...
+    @property
+    def lanes(self) -> int: ...
+    @property
+    def links_in_cage(self) -> int: ...
+
+
+Spelling = Callable[[InACage, parts.Switch], str]
 
 
 def plain(text: str) -> str:
@@ -37,27 +52,27 @@ def host_interface(port: str) -> str:
     return linux_name(port).lower()
 
 
-def _sub_port(port: Port) -> int:
+def sub_port(port: InACage) -> int:
     return port.first_lane // port.lanes
 
 
-def for_linux(port: Port, switch: Switch) -> str:
+def for_linux(port: InACage, part: parts.Switch) -> str:
     return linux_name(port.name)
 
 
-def for_eos(port: Port, switch: Switch) -> str:
+def for_eos(port: InACage, part: parts.Switch) -> str:
     """The plan has the names of the first system that its switch lists."""
-    if switch.part.systems[0] == "EOS":
+    if part.systems[0] == "EOS":
         return port.name
     is_one_lane = port.lanes * port.links_in_cage == 1
     return f"Ethernet{port.cage}" + ("" if is_one_lane else f"/{port.first_lane + 1}")
 
 
-def for_cumulus(port: Port, switch: Switch) -> str:
-    return f"swp{port.cage}" + (f"s{_sub_port(port)}" if port.links_in_cage > 1 else "")
+def for_cumulus(port: InACage, part: parts.Switch) -> str:
+    return f"swp{port.cage}" + (f"s{sub_port(port)}" if port.links_in_cage > 1 else "")
 
 
-def sonic_lane(port: Port, part: parts.Switch) -> int:
+def sonic_lane(port: InACage, part: parts.Switch) -> int:
     """Counted over the whole faceplate, from 0."""
     in_first_bank = min(port.cage - 1, part.ports.cages)
     own_lanes = port.lanes * port.links_in_cage
@@ -67,15 +82,21 @@ def sonic_lane(port: Port, part: parts.Switch) -> int:
     return earlier + port.first_lane
 
 
-def for_sonic(port: Port, switch: Switch) -> str:
-    return f"Ethernet{sonic_lane(port, switch.part)}"
+def for_sonic(port: InACage, part: parts.Switch) -> str:
+    return f"Ethernet{sonic_lane(port, part)}"
 
 
-def sonic_alias(port: Port) -> str:
+def sonic_alias(port: InACage) -> str:
     """On NVIDIA's switches. It is what their LLDP sends."""
-    return f"etp{port.cage}" + (chr(ord("a") + _sub_port(port)) if port.links_in_cage > 1 else "")
+    return f"etp{port.cage}" + (chr(ord("a") + sub_port(port)) if port.links_in_cage > 1 else "")
+
+
+def infiniband_number(port: InACage, most_links_in_a_cage: int) -> int:
+    """Once any cage is split, every cage has a number for each part that it could be split into."""
+    lanes_a_number = max(port.lanes * port.links_in_cage // most_links_in_a_cage, 1)
+    return (port.cage - 1) * most_links_in_a_cage + port.first_lane // lanes_a_number + 1
 
 
 def spelt(switch: Switch, spelling: Spelling) -> Switch:
-    ports = (port._replace(name=spelling(port, switch)) for port in switch.ports)
+    ports = (port._replace(name=spelling(port, switch.part)) for port in switch.ports)
     return replace(switch, ports=tuple(ports))

@@ -18,6 +18,17 @@ _HIGHEST_PRIORITY = 9999
 _IP_PROTOCOLS = {"icmp": 1, "tcp": 6, "udp": 17}
 _ACK = "0x10/0x10"
 _TRUE = "true"
+# FRR exchanges no routes over eBGP without a policy, and these tables cannot tell it otherwise.
+_EXCHANGING = {"admin_status": "up", "route_map_in": ["ALL"], "route_map_out": ["ALL"]}
+# The stock type L3 cannot match TCP's flags.
+_ACL_TYPE = {
+    "MATCHES": [
+        *("IP_TYPE", "SRC_IP", "DST_IP", "IP_PROTOCOL", "TCP_FLAGS", "ICMP_TYPE"),
+        *("L4_SRC_PORT", "L4_DST_PORT", "L4_SRC_PORT_RANGE", "L4_DST_PORT_RANGE"),
+    ],
+    "ACTIONS": ["PACKET_ACTION", "COUNTER"],
+    "BIND_POINTS": ["PORT"],
+}
 
 
 def config_db(switch: Switch) -> dict[str, Any]:
@@ -35,10 +46,6 @@ def config_db(switch: Switch) -> dict[str, Any]:
 
 def _vrf_name(name: str) -> str:
     return f"Vrf-{name}"
-
-
-def _route_targets(target: str | None) -> dict[str, Any]:
-    return {"import-rts": [target], "export-rts": [target]}
 
 
 def _system(switch: Switch) -> Iterator[Row]:
@@ -89,8 +96,6 @@ def _vlans(switch: Switch) -> Iterator[Row]:
         if segment.vrf:
             yield "SAG", "GLOBAL", {"gateway_mac": GATEWAY_MAC}
             yield "VLAN_INTERFACE", name, {"static_anycast_gateway": _TRUE}
-            targets = _route_targets(segment.route_target)
-            yield "BGP_GLOBALS_EVPN_VNI", f"default|l2vpn_evpn|{segment.vni}", targets
 
 
 def _router(vrf: str, switch: Switch) -> Iterator[Row]:
@@ -101,7 +106,7 @@ def _router(vrf: str, switch: Switch) -> Iterator[Row]:
 
 def _peer_group(vrf: str, group: str, ports: list[Port]) -> Iterator[Row]:
     yield "BGP_PEER_GROUP", f"{vrf}|{group}", {"admin_status": "up"}
-    yield "BGP_PEER_GROUP_AF", f"{vrf}|{group}|ipv4_unicast", {"admin_status": "up"}
+    yield "BGP_PEER_GROUP_AF", f"{vrf}|{group}|ipv4_unicast", _EXCHANGING
     for port in ports:
         fields = {"asn": port.far_asn, "name": port.far_device, "peer_group_name": group}
         key = f"{vrf}|{port.far_address or port.name}"
@@ -109,6 +114,8 @@ def _peer_group(vrf: str, group: str, ports: list[Port]) -> Iterator[Row]:
 
 
 def _bgp(switch: Switch) -> Iterator[Row]:
+    yield "ROUTE_MAP_SET", "ALL", {}
+    yield "ROUTE_MAP", "ALL|10", {"route_operation": "permit"}
     yield from _router("default", switch)
     yield from _peer_group("default", "FABRIC", switch.peers)
     for prefix in (f"{switch.loopback}/32", *switch.networks):
@@ -117,7 +124,7 @@ def _bgp(switch: Switch) -> Iterator[Row]:
         key = f"default|ipv4_unicast|{prefix}"
         yield "BGP_GLOBALS_AF_AGGREGATE_ADDR", key, {"summary_only": _TRUE}
     if switch.has_evpn:
-        yield "BGP_PEER_GROUP_AF", "default|FABRIC|l2vpn_evpn", {"admin_status": "up"}
+        yield "BGP_PEER_GROUP_AF", "default|FABRIC|l2vpn_evpn", _EXCHANGING
     if switch.outside:
         vrf = _vrf_name(switch.outside_vrf.name) if switch.outside_vrf else "default"
         yield from _peer_group(vrf, "OUTSIDE", switch.outside)
@@ -137,12 +144,10 @@ def _tenants(switch: Switch) -> Iterator[Row]:
         yield from _vlan(_FIRST_LAYER_3_VLAN + vrf.number, vrf, vrf.vni)
         yield from _router(name, switch)
         yield "ROUTE_REDISTRIBUTE", f"{name}|connected|bgp|ipv4", {}
-        targets = _route_targets(vrf.route_target)
-        yield "BGP_GLOBALS_AF", f"{name}|l2vpn_evpn", {"advertise-ipv4-unicast": _TRUE, **targets}
-        for source in switch.leaks.get(vrf.name, [])[:1]:
-            yield "BGP_GLOBALS_AF", f"{name}|ipv4_unicast", {"import_vrf": _vrf_name(source)}
         if ports := [port.name for port in switch.ports_of(vrf)]:
-            yield "ACL_TABLE", vrf.access_list, {"type": "L3", "stage": "ingress", "ports": ports}
+            yield "ACL_TABLE_TYPE", "TENANT", _ACL_TYPE
+            table = {"type": "TENANT", "stage": "ingress", "ports": ports}
+            yield "ACL_TABLE", vrf.access_list, table
             for number, rule in enumerate(vrf.rules, 1):
                 fields = {"PRIORITY": _HIGHEST_PRIORITY - number, **_match(rule)}
                 yield "ACL_RULE", f"{vrf.access_list}|RULE_{number * 10}", fields

@@ -19,6 +19,11 @@ from planner.wording import BALANCING_NAMES
 # Cumulus Linux 5.15 has adaptive routing at these speeds alone.
 _ADAPTIVE_GBPS = (200, 400)
 
+_MERGING = (
+    "Each file is a fragment, for SONiC 202505 or later. Choose the hardware SKU or breakouts that "
+    "give its ports, delete their stock BUFFER_PG rows for 3-4, and merge it with `config load`."
+)
+
 Shortfalls = Callable[[NetworkSummary, Configs, str], Iterator[str]]
 
 
@@ -31,6 +36,7 @@ class System:
     write: Callable[[Switch], str]
     # Given a network's facts and its name.
     shortfalls: Shortfalls
+    how_to_load: str | None = None
 
     def runs_on(self, part: parts.Switch) -> bool:
         return not self.listed_as or any(each in part.systems for each in self.listed_as)
@@ -72,13 +78,11 @@ def _cumulus_shortfalls(facts: NetworkSummary, configs: Configs, name: str) -> I
 
 def _sonic_shortfalls(facts: NetworkSummary, configs: Configs, name: str) -> Iterator[str]:
     yield from _hashes(facts, name, "community SONiC has no setting for it")
-    for vrf in configs.vrfs[name].values():
-        if len(vrf.imports) > 1:
-            others = ", ".join(f"`import vrf Vrf-{each}`" for each in vrf.imports)
-            yield (
-                f"SONiC's tables leak routes from one VRF only. On '{name}', give Vrf-{vrf.name} "
-                f"{others} in vtysh."
-            )
+    if configs.vrfs[name]:
+        yield (
+            f"The tenants of '{name}' need the files in vrfs/, after every start of BGP, and a "
+            "release with static anycast gateways, which 202605 lacks."
+        )
 
 
 def _frr_shortfalls(facts: NetworkSummary, configs: Configs, name: str) -> Iterator[str]:
@@ -102,7 +106,7 @@ SYSTEMS = {
     "avd": System("yml", ("EOS",), names.for_eos, _avd, _eos_shortfalls),
     "cumulus": System("sh", ("Cumulus Linux",), names.for_cumulus, _cumulus, _cumulus_shortfalls),
     "sonic": System(
-        "json", ("SONiC", "Enterprise SONiC"), names.for_sonic, _sonic, _sonic_shortfalls
+        "json", ("SONiC", "Enterprise SONiC"), names.for_sonic, _sonic, _sonic_shortfalls, _MERGING
     ),
     "frr": System("conf", (), names.for_linux, _by_template("frr"), _frr_shortfalls),
     "linux": System("sh", (), names.for_linux, _by_template("linux"), _frr_shortfalls),

@@ -7,6 +7,7 @@ from functools import partial
 import polars as pl
 
 from planner.configs import hosts as host_side
+from planner.configs.rendering import render
 from planner.configs.switches import Configs
 from planner.configs.systems import SYSTEMS, own_system
 from planner.exports.csv import to_csv
@@ -55,10 +56,18 @@ def configurations(key: str, source: Source) -> Output:
         raise NotNeededError(" ".join(["No switch of this design takes these files.", *notes]))
     for network in switches["network"].unique(maintain_order=True):
         notes += system.shortfalls(source.plan.summary.networks[network], configs, network)
-    names = switches["name"]
-    return Output(
-        {f"{name}.{system.suffix}": partial(_text, key, configs, name) for name in names}, notes
-    )
+    files: Files = {
+        f"{name}.{system.suffix}": partial(_text, key, configs, name) for name in switches["name"]
+    }
+    if key == "sonic":
+        has_tenants = pl.col("network").is_in([name for name, vrfs in configs.vrfs.items() if vrfs])
+        leaves = switches.filter(has_tenants, pl.col("role").is_in(["leaf", "border"]))["name"]
+        files |= {f"vrfs/{name}.vtysh": partial(_sonic_vrfs, configs, name) for name in leaves}
+    return Output(files, [*filter(None, [system.how_to_load]), *notes])
+
+
+def _sonic_vrfs(configs: Configs, name: str) -> str:
+    return render("sonic_vrfs", switch=configs.switch(name))
 
 
 def hosts(source: Source) -> Output:

@@ -18,6 +18,8 @@ _SLICE = {"spine": 2, "leaf": 4}
 _NODES_IN_A_SLICE, _PARALLEL_LINKS_IN_A_SLICE = 4, 2
 _MOST_CONTAINERS = 256
 _FRR_IMAGE, _EOS_IMAGE = "quay.io/frrouting/frr:10.2.1", "ceos:4.32.0F"
+# A start-up configuration replaces containerlab's own, which has this user.
+_EOS_LOGIN = "username admin privilege 15 secret admin\n"
 _DAEMONS = 'bgpd=yes\nvtysh_enable=yes\nzebra_options="-A 127.0.0.1"\nbgpd_options="-A 127.0.0.1"\n'
 
 
@@ -45,9 +47,11 @@ def _switch(switch: Switch, files: Files) -> tuple[dict[str, Any], dict[str, str
     """Its entry, and its ports' names in the lab. Any but Arista's is played by FRR."""
     start = f"configs/{switch.name}"
     if own_system(switch.part) == "eos":
-        files[f"{start}.cfg"] = partial(SYSTEMS["eos"].text, switch)
+        files[f"{start}.cfg"] = lambda: SYSTEMS["eos"].text(switch) + _EOS_LOGIN
         entry = {"kind": "arista_ceos", "startup-config": f"{start}.cfg"}
-        spelt = {p.name: names.for_eos(p, switch).replace("Ethernet", "eth") for p in switch.ports}
+        spelt = {
+            p.name: names.for_eos(p, switch.part).replace("Ethernet", "eth") for p in switch.ports
+        }
         return entry, {name: names.linux_name(each) for name, each in spelt.items()}
     files[f"{start}.conf"] = partial(SYSTEMS["frr"].text, switch)
     files[f"{start}.sh"] = partial(SYSTEMS["linux"].text, switch)

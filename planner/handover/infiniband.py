@@ -48,6 +48,7 @@ def fabrics(source: Source) -> Output:
         raise NotNeededError("The design has no InfiniBand network.")
     note = (
         "GUIDs are not known until the hardware comes. Add those of the ports in members.csv to "
-        "partitions.conf; until then, no two nodes can talk."
+        "partitions.conf, one to a line; until then, no two nodes can talk. If OpenSM logs PARSE "
+        "ERROR, it has dropped all partitions and the tenants are not apart."
     )
     return Output(files, [note] if source.design.tenants else [])

@@ -101,5 +101,8 @@ def topology(source: Source) -> Output:
                 ["# TopologyPlugin=topology/block", *blocks, ""]
             ),
         },
-        ["Install one of the two as topology.conf. Slurm ignores it if topology.yaml exists."],
+        [
+            "Install one of the two as topology.conf. Slurm ignores it if topology.yaml exists.",
+            "BlockSizes starts at the smallest block, as Slurm refuses a larger first size.",
+        ],
     )

@@ -198,3 +198,18 @@ def test_infiniband_gets_its_topology_from_both_ends_and_a_partition_for_each_te
     assert keys == {"train": "0x0101", "serve": "0x0102"}
     assert "ALL=limited" in files["backend/partitions.conf"]
     assert "t2-inferenc=0x0102" in files["backend/partitions.conf"]
+    # NCCL takes the key at index 0.
+    assert "0x0102, indx0," in files["backend/partitions.conf"]
+
+
+def test_every_sonic_peer_group_has_the_policy_without_which_frr_exchanges_nothing():
+    tables = json.loads(texts(source_of(shared_cluster()), "sonic")["frontend-border-001.json"])
+    policies = [
+        (e["route_map_in"], e["route_map_out"]) for e in tables["BGP_PEER_GROUP_AF"].values()
+    ]
+    assert policies == [(["ALL"], ["ALL"])] * 3
+    assert tables["ROUTE_MAP"]["ALL|10"] == {"route_operation": "permit"}
+
+
+def test_cumulus_resumes_where_the_simulator_does_by_a_distance_below_the_pause():
+    assert "xon-threshold 80000\n" in leaf_text("cumulus", pfc_xoff_kb=400)

@@ -18,6 +18,7 @@ DESIGNS = {
     "tenants": shared_cluster(ARISTA),
     "outside": shared_cluster(ARISTA, balancing="flowlet") | {"tenants": []},
     "unnumbered": shared_cluster(ARISTA, link_addresses="unnumbered", balancing="collective"),
+    "collective": backend_design(20, switch=ARISTA, balancing="collective"),
     "lossy": backend_design(20, switch=ARISTA, flow_control="none", congestion_control="none"),
     "three tiers": backend_design(16, switch="7060dx5-64s", link_addresses="/30", **THREE_TIERS),
     "chassis": backend_design(20, switch=ARISTA, spine_switch="7808r4", balancing="adaptive"),
@@ -63,6 +64,7 @@ def frr_refuses(text, folder):
 
 def test_every_frr_file_passes_its_dry_run(source, tmp_path):
     files = texts(source, "frr")
+    files |= {path: text for path, text in texts(source, "sonic").items() if "vrfs/" in path}
     assert [path for path, text in files.items() if frr_refuses(text, tmp_path)] == []
     assert frr_refuses(next(iter(files.values())).replace("router-id", "rooter-id"), tmp_path)
 
