@@ -69,8 +69,8 @@ def test_seeds_and_modes_are_tasks_of_their_own_and_make_the_report_of_one_proce
     for part in parts[10:]:
         step(part)
     page = page_of(browser, project)
-    plan = page.context["workspace"].plan
-    assert page.context["report"] == Study(plan, plan.design, 0).report()
+    workspace = page.context["workspace"]
+    assert page.context["report"] == Study(workspace.plan, workspace.design, 0).report()
     assert page.context["run"].steps_done == 26
 
 
