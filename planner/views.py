@@ -102,6 +102,14 @@ def ports(plan: Plan, device: int) -> pl.DataFrame:
     return table.sort(pl.col("cage").str.extract(r"^(\D*)"), number, "lane")
 
 
+def network_at(plan: Plan, place: str) -> str | None:
+    """That of the link at DEVICE:PORT."""
+    name, _, port = place.partition(":")
+    if (device := plan.devices["name"].index_of(name)) is None:
+        return None
+    return next(iter(ports(plan, device).filter(port=port)["network"]), None)
+
+
 def search(plan: Plan, text: str, most: int) -> pl.DataFrame:
     """Devices, then cables, with `text` in their names. A cable comes with a port that it is in."""
 

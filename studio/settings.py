@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "studio.accounts",
     "studio.jobs",
     "studio.projects",
+    "studio.readings",
     "studio.reviews",
     "studio.workspace",
 ]
@@ -70,6 +71,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+# Readings come as a file for each device.
+DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 ROOT_URLCONF = "studio.urls"
 TEMPLATES = [
     {

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 import unicodedata
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
@@ -56,9 +56,9 @@ def words(value: object) -> object:
     return re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value
 
 
-def _with_ranges(value: object) -> object:
+def with_ranges(value: object) -> Any:
     """
-    >>> _with_ranges("a1, B03-B05 C9-10")
+    >>> with_ranges("a1, B03-B05 C9-10")
     ['a1', 'B3', 'B4', 'B5', 'C9', 'C10']
     """
     listed = words(value)
@@ -149,7 +149,7 @@ Numeric = BeforeValidator(_number)
 PartId = Annotated[str, StringConstraints(min_length=1, max_length=100), AnyCase]
 PlaceName = Annotated[str, AfterValidator(_place_name)]
 Racks = Annotated[
-    tuple[PlaceName, ...], Field(max_length=limits.MAX_TENANT_RACKS), BeforeValidator(_with_ranges)
+    tuple[PlaceName, ...], Field(max_length=limits.MAX_TENANT_RACKS), BeforeValidator(with_ranges)
 ]
 Count = Annotated[int, Field(ge=1, le=65_536), Numeric]
 _Pixels = Annotated[int, Field(ge=-limits.MAX_CANVAS_PX, le=limits.MAX_CANVAS_PX), Numeric]

@@ -6,6 +6,7 @@ from planner.configs.drains import Drains
 from planner.design.model import Design
 from planner.frozen import Frozen
 from planner.plan import Plan
+from planner.simulation.networks import first_workload_on
 
 
 class Slowdown(Frozen):
@@ -27,7 +28,7 @@ def simulate_waves(drains: Drains, plan: Plan, design: Design) -> Iterator[Slowd
     if network.role == "management" or not drains.waves:
         return
     # Here, as it loads Numba.
-    from planner.simulation.drains import first_workload_on, full_load_s, workload_s
+    from planner.simulation.drains import full_load_s, workload_s
 
     workload = first_workload_on(network, design)
     whole_s = workload_s(workload, (), "", plan, design)

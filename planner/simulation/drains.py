@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -14,19 +13,10 @@ from planner.plan import Plan
 from planner.simulation.engines import run_flows
 from planner.simulation.fabric import Fabric, UnreachableError
 from planner.simulation.faults import Damage
-from planner.simulation.networks import network_for
 from planner.simulation.study import Study
 
 _SEEDS = 5
 _PROBE_BYTES = 1e9
-
-
-def first_workload_on(network: Network, design: Design) -> Workload | None:
-    for workload in design.workloads:
-        with suppress(DesignError):
-            if network_for(workload, design) == network:
-                return workload
-    return None
 
 
 def workload_s(

@@ -1,9 +1,11 @@
 """Which of a design's networks carries a workload, and how it moves packets."""
 
+from contextlib import suppress
+
 from planner.catalog.parts import Balancing, Protocol
 from planner.design.model import Design, Network
 from planner.design.workloads import Checkpoint, SplitInference, Workload
-from planner.errors import refusal
+from planner.errors import DesignError, refusal
 from planner.simulation.transport import USUAL_PORT_BUFFER_BYTES, Dcqcn, Pfc, Transport
 
 # The roles that can carry each kind of traffic, the likeliest first.
@@ -30,6 +32,14 @@ def network_for(workload: Workload, design: Design) -> Network:
                 return network
     names = " and ".join(f"'{name}'" for name in pools)
     raise refusal(key, f"No {' or '.join(roles)} network joins {names}. Connect one.")
+
+
+def first_workload_on(network: Network, design: Design) -> Workload | None:
+    for workload in design.workloads:
+        with suppress(DesignError):
+            if network_for(workload, design) == network:
+                return workload
+    return None
 
 
 def transport_of(network: Network, protocol: Protocol, balancing: Balancing) -> Transport:

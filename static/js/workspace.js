@@ -11,4 +11,5 @@ import "./sketch/cards.js";
 import "./sketch/connecting.js";
 import "./sketch/palette.js";
 import "./shortcuts.js";
+import "./uploads.js";
 import "./focus.js";

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from studio.api import handing_over, reviewing, views
+from studio.api import handing_over, readings, reviewing, views
 
 _version = [
     path("", views.VersionDetail.as_view()),
@@ -13,6 +13,9 @@ _version = [
     path("simulations/", views.Simulations.as_view()),
     path("hand-over/", handing_over.HandOverDetail.as_view()),
     path("hand-over/<slug:key>.zip", handing_over.HandOverZip.as_view()),
+    path("readings/", readings.SnapshotList.as_view()),
+    path("readings/<int:key>/", readings.SnapshotDetail.as_view()),
+    path("as-built/", readings.AsBuilt.as_view()),
     path("threads/", reviewing.ThreadList.as_view()),
     path("reviews/", reviewing.ReviewList.as_view()),
 ]

@@ -187,7 +187,7 @@ class _Picture:
         ]
         for each in bundles:
             load = "" if each.load is None else f", the busiest at {quantity(each.load, '%')}"
-            load += f", {each.faulty:,} lost or slow" if each.faulty else ""
+            load += f", {each.faulty:,} with a fault" if each.faulty else ""
             lines.append(f"{each.links:,} × {each.gbps}G, {each.medium.lower()}{load}")
         return "<br>".join(lines)
 

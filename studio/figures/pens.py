@@ -8,7 +8,7 @@ from planner.pictures.media import MEDIA
 from planner.pictures.outline import Bundle
 from studio.figures import theme
 
-Colouring = Literal["network", "speed", "medium", "load"]
+Colouring = Literal["network", "speed", "medium", "load", "faults"]
 
 _SPEEDS_GBPS = (400, 800, 200, 100, 1600, 25, 1)
 
@@ -31,6 +31,8 @@ _LOAD_PENS = (
     (math.inf, Pen("Over 500%", "var(--heat-high)", 3.4, order=4)),
 )
 _FAULTY = Pen("With a lost or slow link", theme.INK, 3.4, order=5)
+_WITH_A_FAULT = Pen("With a fault", theme.HOT, 4, order=1)
+_WITH_NO_FAULT = Pen("No fault found", theme.EDGE)
 
 
 def pen_for(bundle: Bundle, colouring: Colouring, role: str) -> Pen:
@@ -41,6 +43,8 @@ def pen_for(bundle: Bundle, colouring: Colouring, role: str) -> Pen:
     if colouring == "medium":
         place = MEDIA.index(bundle.medium)
         return Pen(bundle.medium, theme.SERIES[place], 1.3, place)
+    if colouring == "faults":
+        return _WITH_A_FAULT if bundle.faulty else _WITH_NO_FAULT
     if colouring == "load" and bundle.load is not None:
         graded = next(pen for most, pen in _LOAD_PENS if bundle.load <= most)
         return _FAULTY if bundle.faulty else graded

@@ -3,13 +3,14 @@
 import itertools
 from copy import deepcopy
 
-from planner import limits
+from planner import Design, Plan, limits, views
 from planner.catalog.parts import Platform
 from planner.design.model import OUTSIDE, UNASSIGNED, NetworkRole, PoolRole
 from planner.design.remedies import unused_name
 from planner.design.workloads import POOL_KEYS
 from planner.errors import refusal
 from planner.fabric.first_settings import first_network_settings
+from planner.simulation.networks import first_workload_on
 from studio.projects import arrangement
 from studio.projects.arrangement import Position
 from studio.projects.first_workloads import first_settings
@@ -77,6 +78,23 @@ def add_workload(sketch: Sketch, kind: str) -> Entry:
     settings = first_settings(kind, sketch)
     workload = _new_entry(sketch, "workloads", kind)
     workload |= settings
+    return workload
+
+
+def add_slow_link(sketch: Sketch, design: Design, plan: Plan, port: str, percent: int) -> Entry:
+    """A copy of the first workload on that link's network, or else a usual one."""
+    if (name := views.network_at(plan, port)) is None:
+        raise refusal("", f"Your draft has no link at {port}.")
+    network = design.network(name)
+    if original := first_workload_on(network, design):
+        settings = deepcopy(sketch["workloads"][design.workloads.index(original)])
+    elif network.joins_gpus:
+        settings = first_settings("all-reduce", sketch) | {"pool": design.pools_on(network)[0].id}
+    else:
+        raise refusal("", f"No workload runs on '{name}'. Add one under Simulate first.")
+    workload = _new_entry(sketch, "workloads", "slow link")
+    fault = {"what_if": "slow-link", "what_if_at": [port], "slow_to_percent": percent}
+    workload |= settings | workload | fault
     return workload
 
 

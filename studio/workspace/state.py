@@ -156,6 +156,14 @@ class Workspace:
         return reverse("draft", args=[self.project.pk])
 
     @cached_property
+    def built_url(self) -> str | None:
+        """For a draft: the version that readings would be of."""
+        version = self.baseline or self.version
+        if not (self.draft and version):
+            return None
+        return reverse("version", args=[self.project.pk, version.number])
+
+    @cached_property
     def standing(self) -> Verdict | None:
         return standing(self.version) if self.version else None
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from planner import Plan
 from studio.workspace.forms import HAND_OVER_FOLD, TRANSPORT_FOLD
 from studio.workspace.tabs import (
+    as_built,
     comments,
     design,
     fabric,
@@ -43,6 +44,7 @@ TABS = {
     "comments": Tab("Comments", "site", of_design=comments.comments),
     "growth": Tab("Growth", "pools", review.growth),
     "hand-over": Tab("Hand over", "networks", hand_over.hand_over, fold=HAND_OVER_FOLD),
+    "as-built": Tab("As built", "site", as_built.as_built),
     "catalog": Tab("Catalog", "pools", of_design=design.catalog),
     "file": Tab("Design file", "site", of_design=design.design_file),
 }

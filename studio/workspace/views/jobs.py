@@ -73,6 +73,7 @@ def progress(request: HttpRequest, project_id: UUID) -> JsonResponse:
         | Q(pk__in=project.versions.values("job"))
         | Q(pk__in=project.simulations.values("job"))
         | Q(pk__in=project.versions.values("hand_over__job"))
+        | Q(pk__in=project.versions.values("inspection__job"))
     )
     jobs = Job.objects.filter(own, state__in=UNFINISHED).defer("arguments", "result")
     served = served_queues()

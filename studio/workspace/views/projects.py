@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 from planner import Design, DesignError
 from planner.brief import Brief, design_from_brief, gpu_platforms
 from planner.catalog.catalog import load_catalog
-from planner.design.starters import starters
+from planner.design.starters import WITH_READINGS, starters
 from planner.design.validation import validate
 from studio.jobs.sending import TooManyJobsError
 from studio.projects import versions
 from studio.projects.access import get_membership, get_project, signed_in
 from studio.projects.models import Project, Role
 from studio.projects.versions import create_project, set_archived
+from studio.readings.snapshots import add_sample
 from studio.workspace.project_list import project_table
 from studio.workspace.tabs import FIRST_TAB
 from studio.workspace.views.edits import uploaded_design
@@ -84,7 +85,7 @@ def from_brief(request: HttpRequest) -> HttpResponse:
 def from_starter(request: HttpRequest, key: str) -> HttpResponse:
     if key not in starters():
         raise Http404
-    return _start(request, starters()[key].design)
+    return _start(request, starters()[key].design, has_readings=key == WITH_READINGS)
 
 
 @require_POST
@@ -101,12 +102,15 @@ def from_nothing(request: HttpRequest) -> HttpResponse:
     return redirect("draft", project.pk)
 
 
-def _start(request: HttpRequest, design: Design) -> HttpResponse:
+def _start(request: HttpRequest, design: Design, has_readings: bool = False) -> HttpResponse:
     try:
         project = create_project(signed_in(request), design.name, design)
     except TooManyJobsError as error:
         messages.error(request, str(error))
         return redirect("new-project")
+    if has_readings:
+        add_sample(project.versions.get(), signed_in(request))
+        return redirect("version-tab", project.pk, 1, "as-built")
     return redirect("draft", project.pk)
 
 

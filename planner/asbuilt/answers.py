@@ -1,0 +1,120 @@
+"""The answer to a question: the faults that bear on it, and whose fault it most likely is."""
+
+from collections.abc import Sequence
+
+from planner.asbuilt.analysis import Analysis, Report
+from planner.asbuilt.counters import Window
+from planner.asbuilt.diagnosis import diagnose
+from planner.asbuilt.directory import Directory
+from planner.asbuilt.faults import NOTICEABLE, Fault, ranked
+from planner.asbuilt.optics import DAY_S
+from planner.asbuilt.questions import Question, read_question
+from planner.asbuilt.series import moment
+from planner.asbuilt.symptoms import can_cause
+from planner.frozen import Frozen
+from planner.handover.output import Source
+from planner.wording import counted
+
+# What is left of a fault's score where it is only on the way, or would cause another symptom.
+_ON_THE_WAY, _OTHER_SYMPTOM = 0.8, 0.6
+
+
+class Answer(Frozen):
+    # How the question was read.
+    about: str
+    symptom: str
+    time: str
+    not_found: tuple[str, ...]
+    verdict: str
+    faults: tuple[Fault, ...]
+
+
+def verdict(faults: Sequence[Fault], report: Report) -> str:
+    """A trend is a fault of days to come, and explains nothing today."""
+    grave = [e for e in faults if e.score >= NOTICEABLE and e.code != "optic-trend"]
+    if not report.files:
+        return "Nothing could be read."
+    if not grave:
+        return f"What was read shows no fault{' that would slow a job now' if faults else ''}."
+    blames_a_host = grave[0].area == "host"
+    culprit = "a host or its GPU" if blames_a_host else "the network"
+    if any((each.area == "host") != blames_a_host for each in grave):
+        other = "the network" if blames_a_host else "a host"
+        return f"Most likely {culprit}, though {other} has a fault too."
+    if blames_a_host:
+        other = (
+            "The network shows no fault." if report.ports_with_rates else "No counters were read."
+        )
+    else:
+        other = "No host shows a fault." if report.nodes else "No host was read."
+    return f"Most likely {culprit}. {other}"
+
+
+def _bearing(faults: list[Fault], question: Question, directory: Directory) -> list[Fault]:
+    """Traffic passes a node's leaves and all that is above them, and not other nodes' links."""
+    ends, asked = directory.ends, {directory.names[device] for device in question.devices}
+    own = [
+        end
+        for device in question.devices
+        if directory.roles[device] == "node"
+        for end in directory.ends_of[device]
+    ]
+    networks = {e.name for e in directory.plan.design.networks if e.role != "management"}
+    leaves = {ends[end ^ 1].device for end in own if ends[end].network in networks}
+    networks &= {ends[end].network for end in own}
+    upper = directory.plan.devices.with_row_index().select("index", "role", "network").rows()
+    path = leaves | {row for row, role, on in upper if role in ("spine", "core") and on in networks}
+
+    kept = []
+    for fault in faults:
+        lower_ends = {ends[2 * link].device for link in fault.links}
+        if asked.intersection(fault.devices):
+            kept.append(fault)
+        elif path.intersection(lower_ends or [directory.device(fault.device)]):
+            changes = {"score": fault.score * _ON_THE_WAY}
+            kept.append(
+                fault.model_copy(update=changes).with_evidence(["Their traffic passes here."])
+            )
+    return kept
+
+
+def _by_symptom(fault: Fault, symptoms: list[str]) -> Fault:
+    if not symptoms or any(can_cause(fault.code, each) for each in symptoms):
+        return fault
+    return fault.model_copy(update={"score": fault.score * _OTHER_SYMPTOM})
+
+
+def _gaps(question: Question, analysis: Analysis, directory: Directory) -> str:
+    rises = analysis.history.rises.filter(question.window.holds())
+    read = {directory.ends[end ^ side].device for end in rises["end"].unique() for side in (0, 1)}
+    if not read:
+        return " No counters were read twice in that time, so traffic was not looked at."
+    unread = [
+        d for d in question.devices - read if directory.is_switch(d) or directory.roles[d] == "node"
+    ]
+    return (
+        f" No counters were read for {counted(len(unread), 'device')} of those." if unread else ""
+    )
+
+
+def answer(text: str, analysis: Analysis, source: Source) -> Answer:
+    """Times count back from the newest reading. Raises DesignError."""
+    directory, newest_s = Directory(source.plan), analysis.report.newest_s
+    question = read_question(text, Window(newest_s - DAY_S + 1, newest_s), source.design, directory)
+    faults = diagnose(analysis.standing, analysis.history, question.window, directory)
+    if question.devices or question.not_found:
+        faults = _bearing(faults, question, directory)
+    faults = ranked(_by_symptom(each, question.symptoms) for each in faults)
+    is_lost = bool(question.not_found and not question.devices)
+    span = " to ".join(map(moment, question.window)) + " UTC"
+    return Answer(
+        about=", ".join(question.about)
+        or ("nothing in this design" if is_lost else "the whole cluster"),
+        symptom=", ".join(question.symptoms) or "any",
+        time=span if question.names_a_time else f"the last day of readings, {span}",
+        not_found=question.not_found,
+        verdict="There is nothing to look at."
+        if is_lost
+        else verdict(faults, analysis.report) + _gaps(question, analysis, directory),
+        faults=faults,
+    )

@@ -1,0 +1,157 @@
+"""Running configurations against the generated ones, ranked by what a difference does."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from planner.asbuilt.config_lines import Setting, settings
+from planner.asbuilt.directory import Directory
+from planner.asbuilt.faults import Fault, fault_at
+from planner.configs.switches import Configs
+from planner.configs.systems import SYSTEMS
+
+_EXAMPLES = 4
+# A switch shows neither of these, as they are its defaults.
+_UNSHOWN = re.compile(r"no shutdown|switchport")
+_NAMES = re.compile(r"\bt\d+-[a-z0-9-]+|(?<=hostname ).*|(?<=: name ).*")
+_PORT = re.compile(r"\b(?:interface |[A-Z_]+ )((?:Ethernet|swp|et-)[\w/-]+)")
+
+
+class Effect(NamedTuple):
+    code: str
+    score: float
+    pattern: str
+    what: str
+    so: str
+
+
+# The first that matches decides.
+_EFFECTS = (
+    Effect("description", 3, r"(^|: )description ", "descriptions", "No traffic is affected."),
+    Effect(
+        "shutdown",
+        87,
+        r"\bshutdown\b|link state|admin_status|quiesce",
+        "what is in service",
+        "A port or a peer that is shut carries nothing.",
+    ),
+    Effect(
+        "access",
+        85,
+        r"access-(list|group)|\bacl\b|ACL_",
+        "access lists",
+        "Tenants may not be apart, or not reach what they should.",
+    ),
+    Effect(
+        "watchdog",
+        45,
+        r"watchdog|PFC_WD|pfcwd",
+        "the PFC watchdog",
+        "A pause storm may go unchecked.",
+    ),
+    Effect(
+        "ecn",
+        68,
+        r"random-detect|congestion-control|wred",
+        "ECN marking",
+        "Senders slow down too soon, or too late.",
+    ),
+    Effect(
+        "lossless",
+        90,
+        r"priority-flow|pfc|dscp|qos|service-profile|mmu|buffer|tc_to|queue",
+        "PFC or the classes of traffic",
+        "RoCE is then not lossless, and one drop stalls a job.",
+    ),
+    Effect("mtu", 83, r"\bmtu ", "MTU", "Large packets may be dropped."),
+    Effect(
+        "balancing",
+        62,
+        r"maximum-paths|multipath|max_ebgp|load.balance|adaptive-routing",
+        "load balancing",
+        "Some uplinks may go unused.",
+    ),
+    Effect(
+        "speed",
+        75,
+        r"\bspeed |breakout|\blanes |\bfec ",
+        "speed or breakout",
+        "A link may be down, or slow.",
+    ),
+    Effect(
+        "routing",
+        78,
+        r"bgp|address|ip rout|(?-i:INTERFACE)|vlan|vrf|vxlan|evpn|switchport|prefix-list|route-map",
+        "addresses or routing",
+        "Some destinations may be out of reach.",
+    ),
+)
+_OTHER = Effect("other", 20, "", "other settings", "Its effect is not known.")
+# What a switch adds by itself, or that every site adds.
+_HARMLESS_EXTRAS = re.compile(
+    r"\b(type (swp|svi|loopback|eth)|link state up|neighbor \S+ (description|password|bfd)|timers|"
+    r"log-neighbor|graceful-restart|hostname)\b|acl-default|control-plane|"
+    r"\b(mgmt|MGMT|eth0|Management\d)\b"
+)
+# Lines under no heading that bear on the fabric.
+_GLOBAL = re.compile(
+    r"(no )?(qos|priority-flow|platform trident|router|vrf \S+ router|acl FROM-|ip rout|"
+    r"ip hardware|evpn|nve)"
+)
+
+
+def _effect(setting: Setting) -> Effect:
+    # A user's words for a VRF or a neighbour say nothing of the effect.
+    words = _NAMES.sub("", str(setting))
+    return next((each for each in _EFFECTS if re.search(each.pattern, words, re.I)), _OTHER)
+
+
+def _extras(running: list[Setting], wanted: list[Setting], system: str) -> Iterator[Setting]:
+    """Those that matter. A site adds users, logging and much else, and has ports to spare."""
+    known, places = set(wanted), {each.under for each in wanted}
+    changed = {(each.under, each.line.split()[0]) for each in known - set(running)}
+    for each in running:
+        if each in known or _HARMLESS_EXTRAS.search(str(each)):
+            continue
+        if (each.under, each.line.split()[0]) in changed and each.under:
+            yield each
+        elif system == "sonic":
+            # The files are fragments, so only a further rule or peer is news.
+            yield from [each] if re.match("(ACL_RULE FROM-|BGP_NEIGHBOR )", each.line) else ()
+        elif each.under in places and not each.line.startswith(
+            ("interface ", "vlan ", "ip access-list")
+        ):
+            matters = _effect(each) is not _OTHER and (each.under or _GLOBAL.match(each.line))
+            yield from [each] if matters else ()
+
+
+def drift(
+    directory: Directory, configs: Configs, device: int, system: str, text: str
+) -> Iterator[Fault]:
+    """One fault for each kind of effect."""
+    name = directory.names[device]
+    wanted = settings(system, SYSTEMS[system].text(configs.switch(name)))
+    running = settings(system, text)
+    present = set(running)
+    lacking = (each for each in wanted if each not in present and not _UNSHOWN.fullmatch(each.line))
+    differences: dict[Effect, list[tuple[str, Setting]]] = defaultdict(list)
+    for sign, found in (("Has", _extras(running, wanted, system)), ("Lacks", lacking)):
+        for each in found:
+            differences[_effect(each)].append((sign, each))
+
+    for effect, own in differences.items():
+        ports = (port[1] for _, each in own if (port := _PORT.search(str(each))))
+        ends = (directory.end(device, [port]) for port in ports)
+        more = [f"And {len(own) - _EXAMPLES:,} more."] if len(own) > _EXAMPLES else []
+        yield fault_at(
+            directory,
+            device,
+            (end // 2 for end in ends if end is not None),
+            code=f"drift-{effect.code}",
+            area="configuration",
+            score=effect.score,
+            message=f"{name} differs from its generated file in {effect.what}. {effect.so}",
+            fix="Load its configuration from Hand over again, or change the design to match.",
+            evidence=(*(f"{sign} {str(each)[:200]}" for sign, each in own[:_EXAMPLES]), *more),
+        )

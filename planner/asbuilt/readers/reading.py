@@ -1,0 +1,92 @@
+"""What one file says, in its own words for devices and ports."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import polars as pl
+
+_LONGEST_TEXT = 200
+_TIMES_S = (946_684_800, 4_102_444_800)
+_MOST_LANES = 1024
+
+SAMPLES = pl.Schema(
+    {"time_s": pl.Float64, "device": pl.String, "port": pl.String}
+    | {"metric": pl.String, "lane": pl.Int64, "value": pl.Float64}
+)
+# Stands for the device that a file is named after.
+OWN = ""
+
+
+class UnreadableError(Exception):
+    """Why a file is skipped, in words for the user."""
+
+
+class Sighting(NamedTuple):
+    """A neighbour, as one port sees it."""
+
+    device: str
+    port: str
+    # None where it gave only an address.
+    far_device: str | None
+    # The likeliest first.
+    far_ports: tuple[str, ...]
+
+
+class HostQos(NamedTuple):
+    """None is unknown."""
+
+    port: str
+    trust: str | None
+    pfc_priorities: tuple[int, ...] | None
+    priority_of_dscp: dict[int, int] | None
+    traffic_class: int | None
+
+
+@dataclass
+class Reading:
+    # The file's own word for its device, and its own time, where it has them.
+    device: str | None = None
+    time_s: float | None = None
+    sightings: list[Sighting] = field(default_factory=list)
+    # Devices all of whose neighbours are among those.
+    listed: list[str] = field(default_factory=list)
+    samples: list[tuple[float | None, str, str, str, int, float]] = field(default_factory=list)
+    table: pl.DataFrame | None = None
+    # Each is the names of one port.
+    aliases: list[tuple[str, ...]] = field(default_factory=list)
+    host_qos: list[HostQos] = field(default_factory=list)
+    # The system's key, and the text.
+    config: tuple[str, str] | None = None
+
+    def add(self, port: object, metric: str, value: object, lane: int = 0) -> None:
+        """What is no number, such as N/A, is unknown and left out."""
+        if (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
+            self.samples.append((None, OWN, text(port), metric, lane, known))
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str | int):
+        raise TypeError(value)
+    spelt = str(value)[:_LONGEST_TEXT]
+    return spelt if spelt.isprintable() else "".join(filter(str.isprintable, spelt))
+
+
+def number(value: object) -> float | None:
+    try:
+        known = float(value) if isinstance(value, str | int | float) else math.nan
+    except (ValueError, OverflowError):
+        return None
+    return known if abs(known) < 2**64 else None
+
+
+def time_of(value: str) -> float:
+    """ISO 8601, which is UTC unless it says otherwise, or seconds since 1970. Raises ValueError."""
+    time_s = number(value)
+    if time_s is None or time_s < _TIMES_S[0]:
+        moment = datetime.fromisoformat(value.strip().replace("/", "-"))
+        time_s = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if not _TIMES_S[0] <= time_s <= _TIMES_S[1]:
+        raise ValueError(value)
+    return time_s

@@ -1,0 +1,1 @@
+"""Readings of the built cluster, kept against a version, and their analysis."""

@@ -1,0 +1,52 @@
+"""What the workers do with readings."""
+
+import gzip
+
+from planner import limits
+from planner.asbuilt.analysis import analyse
+from planner.asbuilt.files import unpack
+from planner.handover.output import Source
+from planner.wording import counted
+from studio.jobs.models import Job
+from studio.jobs.running import job_task, report_progress
+from studio.projects.models import Version
+from studio.projects.plans import plan_against, plan_of
+from studio.readings.models import Inspection, Snapshot, Upload
+
+INSPECT = "inspect"
+
+
+def _how_many_fit(snapshots: list[Snapshot]) -> int:
+    """Into one analysis, from the newest on."""
+    files = size_bytes = 0
+    for count, each in enumerate(snapshots):
+        files, size_bytes = files + each.files, size_bytes + each.size_bytes
+        if files > limits.MAX_READINGS_FILES or size_bytes > limits.MAX_READINGS_BYTES:
+            return count
+    return len(snapshots)
+
+
+@job_task(INSPECT)
+def inspect(job: Job, version_id: int) -> None:
+    version = Version.objects.get(pk=version_id)
+    snapshots = list(version.snapshots.all())
+    fitting = _how_many_fit(snapshots)
+    taken_s = {each.pk: each.taken.timestamp() for each in snapshots[:fitting]}
+    uploads = Upload.objects.filter(snapshot__version=version)
+    if fitting < len(snapshots):
+        uploads = uploads.filter(snapshot__taken__gte=snapshots[fitting].taken)
+    files = unpack(
+        (each.name, gzip.decompress(each.gzipped), taken_s[each.snapshot_id])
+        for each in uploads.order_by("pk").iterator(100)
+        if each.snapshot_id in taken_s
+    )
+    # A new project's sample readings may get here before its plan is stored.
+    plan = (
+        plan_of(version) if version.plan_id else plan_against(version.design, version.baseline_key)
+    )
+    left_out = len(snapshots) - fitting
+    note = f"The oldest {counted(left_out, 'snapshot')} did not fit into one analysis."
+    analysis = analyse(files, Source(plan, version.design), [note] if left_out else [])
+    report_progress(job, 1, 1)
+    earlier = Inspection.objects.filter(version=version, result_job_id__lte=job.pk)
+    earlier.update(packed=analysis.pack(), result_job_id=job.pk)
