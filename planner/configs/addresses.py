@@ -5,7 +5,7 @@ import polars as pl
 from planner.configs.nodes import number_management, number_nodes
 from planner.configs.pools import Pools, pools_of
 from planner.configs.tenants import OUTSIDE_NUMBER, tenant_names, tenant_of_devices
-from planner.configs.underlay import number_fabric_links, number_switches
+from planner.configs.underlay import number_fabric_links, number_peer_links, number_switches
 from planner.design.model import Design, Network
 from planner.errors import DesignError, Problem
 from planner.plan import Plan
@@ -84,7 +84,10 @@ class Addresses:
         if not self.is_ethernet(network):
             # IP over InfiniBand has neither gateways nor VLANs.
             return [nodes.drop("z_address", "vlan")]
-        fabric = number_fabric_links(links, switches, network, pools.links)
+        if (links["tier"] == "peer").any():
+            fabric = number_peer_links(links, switches, network, pools.links, self.plan)
+        else:
+            fabric = number_fabric_links(links, switches, network, pools.links)
         if self.design.tenants:
             is_external = pl.col("link").is_in(links.filter(tier="external")["link"].implode())
             fabric = fabric.with_columns(tenant=pl.when(is_external).then(OUTSIDE_NUMBER))

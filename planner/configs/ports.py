@@ -4,6 +4,7 @@ import polars as pl
 
 from planner.cabling.headroom import headroom_bytes
 from planner.configs.addresses import Addresses, dotted, with_length
+from planner.configs.underlay import links_in_cages
 from planner.plan import Plan
 
 
@@ -21,12 +22,11 @@ def _seen_from(near: str, far: str, faces: pl.Expr, addresses: Addresses) -> pl.
     plan, links = addresses.plan, addresses.links
     cables = plan.cables.select("id", "length_m")[links["cable"]]
     far_devices = addresses.devices.select("name", "asn")[links[f"{far}_device"]]
-    sockets = plan.cages["socket"].str.extract(r"^(\d+)").cast(pl.Int64)
     has_address = pl.col("vlan").is_null() if near == "z" else pl.lit(True)
     own_address = with_length(pl.col(f"{near}_address"), pl.col("prefix_length"))
     lanes = pl.col(f"{near}_lanes")
     return links.select(
-        *("link", "network", "tier", "gbps", "vlan", "tenant", "rail"),
+        *("link", "network", "tier", "gbps", "vlan", "tenant", "plane", "rail"),
         *("prefix_length", "rail_block", "rail_length"),
         device=f"{near}_device",
         place=f"{near}_place",
@@ -34,7 +34,7 @@ def _seen_from(near: str, far: str, faces: pl.Expr, addresses: Addresses) -> pl.
         cage=f"{near}_number",
         first_lane=f"{near}_lane",
         lanes=lanes,
-        links_in_cage=sockets.gather(links[f"{near}_cage"]),
+        links_in_cage=links_in_cages(plan).gather(links[f"{near}_cage"]),
         lanes_in_use=(pl.col("gbps") // _lane_gbps(plan, near)).fill_null(lanes).clip(1, lanes),
         faces=faces,
         far_device=far_devices["name"],

@@ -1,7 +1,7 @@
 """Loopbacks, ASNs and the addresses between switches.
 
-Each follows from a switch's name and a port's place, and never from a count of the others. Each
-role fills its own part of a pool, so that growth renumbers nothing.
+Each follows from a switch's name and a port's turn among its uplinks, and never from a count of
+other switches. Each role fills its own part of a pool, so that more switches renumber nothing.
 """
 
 import polars as pl
@@ -9,6 +9,7 @@ import polars as pl
 from planner.configs.pools import AddressPool, AsnPool, Pools
 from planner.design.model import Network
 from planner.fabric.devices import SWITCH_ROLES
+from planner.plan import Plan
 from planner.wording import counted
 
 _ROLE = pl.col("role")
@@ -111,6 +112,33 @@ def number_fabric_links(
     slots, slot = pool.size // size, pl.col("slot")
     slot = _by_role(leaf=slot, spine=slots // 2 + slot, border=slots - 1 - slot)
     return links.select("link", *point_to_point(pool.start + slot * size, size))
+
+
+def number_peer_links(
+    links: pl.DataFrame, switches: pl.DataFrame, network: Network, pool: AddressPool, plan: Plan
+) -> pl.DataFrame:
+    """The same for switch pairs, which have no other links between switches.
+
+    More nodes bring more peer links, in cages ahead of the others. So they are counted by their
+    place, from the end of the faceplate, and the planes take turns.
+    """
+    size, peers = subnet_size(network), links.filter(tier="peer")
+    if network.link_addresses == "unnumbered":
+        return peers.clear().select("link", *point_to_point(pl.col("link"), size))
+    first = peers["a_device"][0]
+    cages = plan.catalog.switches[plan.devices["part"][first]].faceplate_cages
+    a_cage = links_in_cages(plan)[peers["a_cage"][0]]
+    turn = (cages - pl.col("a_number")) * a_cage + pl.col("a_lane") // pl.col("a_lanes")
+    peers = peers.join(switches.select("ordinal", a_device="device"), on="a_device")
+    peers = peers.with_columns(slot=turn * (_ORDINAL.max() + 1) + _ORDINAL)
+    slots = peers.select(pl.max("slot") + 1).item()
+    pool.require(slots * size, f"{counted(peers.height, 'link')} of '{network.name}'")
+    return peers.select("link", *point_to_point(pool.start + pl.col("slot") * size, size))
+
+
+def links_in_cages(plan: Plan) -> pl.Series:
+    """For each of the plan's cages, how many links it is set up for."""
+    return plan.cages["socket"].str.extract(r"^(\d+)").cast(pl.Int64)
 
 
 def point_to_point(subnet: pl.Expr, size: int) -> list[pl.Expr]:

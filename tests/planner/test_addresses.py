@@ -213,3 +213,37 @@ def test_nothing_is_written_from_a_model_that_disagrees_with_the_graph(table, ch
     setattr(numbered, table, getattr(numbered, table).with_columns(change))
     with pytest.raises(DesignError, match=words):
         Configs(numbered)
+
+
+@pytest.mark.parametrize("planes", [1, 2])
+def test_more_peer_links_leave_a_switch_pairs_others_alone(planes):
+    small, large = (
+        source_of(on_one_frontend(pool(count=count), topology="switch-pair", planes=planes))
+        for count in (4, 11)
+    )
+    peers = [views.links(each.plan).filter(tier="peer") for each in (small, large)]
+    assert 1 < peers[0].height < peers[1].height
+    check_consistency(large)
+    before, after = addresses(small), addresses(large)
+    for end in "az":
+        ports = peers[0].select(f"{end}_device", f"{end}_port").rows()
+        assert [after[key]["address"] for key in ports] == [before[key]["address"] for key in ports]
+
+
+def test_an_unnumbered_switch_pair_has_no_addresses_on_its_peer_links():
+    document = on_one_frontend(pool(count=4), topology="switch-pair", link_addresses="unnumbered")
+    peers = source_of(document).configs.switch("frontend-leaf-001").peers
+    assert {port.address for port in peers} == {None}
+
+
+def test_a_pool_inserted_before_an_installed_one_leaves_its_nodes_and_their_bmcs_alone():
+    old, new = shared_cluster(), shared_cluster()
+    new["pools"].insert(0, pool("first", count=8))
+    for each in new["networks"]:
+        each["pools"].insert(0, "first")
+    installed = plan_of(old)
+    grown = build_plan(parse_design(new), baseline=as_baseline(installed))
+    before, after = (addresses(Source.of(each)) for each in (installed, grown))
+    nodes = [key for key in before if key[0].startswith(("train", "serve", "store"))]
+    assert {before[key]["network"] for key in nodes} == {"backend", "frontend", "management"}
+    assert [key for key in nodes if after[key]["address"] != before[key]["address"]] == []
