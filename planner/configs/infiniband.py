@@ -1,10 +1,31 @@
 """InfiniBand's own view of a network: switches and adapters, with ports by number."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from planner.configs.hosts import rdma_devices
+from planner.configs.names import infiniband_number
 from planner.configs.switches import Configs
 from planner.design.model import Network
+
+
+class _Place(NamedTuple):
+    name: str
+    cage: int
+    first_lane: int
+    lanes: int
+    links_in_cage: int
+    # The most links in any cage of its switch.
+    a_cage: int
+
+
+def _with_switch_numbers(ports: pl.DataFrame) -> pl.DataFrame:
+    """Switches are alike, so there are few places to number."""
+    places = ports.select(_Place._fields).unique()
+    numbers = [infiniband_number(each, each.a_cage) for each in map(_Place._make, places.rows())]
+    places = places.with_columns(number=pl.Series(numbers, dtype=pl.Int64))
+    return ports.join(places, on=_Place._fields, how="left", maintain_order="left")
 
 
 def numbered_ports(configs: Configs, network: Network) -> pl.DataFrame:
@@ -24,10 +45,7 @@ def numbered_ports(configs: Configs, network: Network) -> pl.DataFrame:
     device = pl.format("{} {}", "pool", turn)
     adapter = device.replace_strict(known, default=None) if known else pl.lit(None, pl.String)
 
-    # Once any cage is split, every cage has a number for each part that it could be split into.
-    a_cage = pl.max("links_in_cage").over("device")
-    lanes_a_number = pl.col("lanes") * pl.col("links_in_cage") // a_cage
-    number = (pl.col("cage") - 1) * a_cage + pl.col("first_lane") // lanes_a_number + 1
+    ports = _with_switch_numbers(ports.with_columns(a_cage=pl.max("links_in_cage").over("device")))
     cages = {key: each.faceplate_cages for key, each in plan.catalog.switches.items()}
     is_adapter = pl.col("faces") == "leaf"
 
@@ -37,7 +55,7 @@ def numbered_ports(configs: Configs, network: Network) -> pl.DataFrame:
     ports = ports.with_columns(
         kind=either(pl.lit("Hca"), pl.lit("Switch")),
         node=either(pl.format("{} {}", "own", pl.coalesce(adapter, "name")), pl.col("own")),
-        number=either(1, number),
-        ports=either(1, pl.col("part").replace_strict(cages, default=None) * a_cage),
+        number=either(1, pl.col("number")),
+        ports=either(1, pl.col("part").replace_strict(cages, default=None) * pl.col("a_cage")),
     )
     return ports.with_columns(pl.col("node", "number").reverse().over("link").name.prefix("far_"))
