@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from planner.configs.model import Qos
 from planner.configs.names import host_interface
 from planner.configs.rendering import render
-from planner.configs.switches import Configs
+from planner.configs.switches import Configs, RailBlock
 from planner.design.model import Network, Pool
 
 _FIRST_TABLE = 101
@@ -23,6 +23,8 @@ class Nic(NamedTuple):
     is_in_a_vlan: bool
     # Where the same NIC of every node is.
     rail_block: str
+    # The blocks that are reached through its gateway.
+    routes: list[str]
     # Its own routing table, so that what comes from its address leaves by it.
     table: int
     cable_m: int
@@ -58,10 +60,14 @@ def attachments(
             own.sort(key=lambda row: row["rail_block"])
             first = _FIRST_TABLE + sum(len(each.nics) for each in attached)
             names = devices if len(devices) == len(own) else [None] * len(own)
+            routes = _routes(configs, network, own)
             attached.append(
                 Attached(
                     network,
-                    [_nic(row, names[turn], first + turn) for turn, row in enumerate(own)],
+                    [
+                        _nic(row, names[turn], routes[turn], first + turn)
+                        for turn, row in enumerate(own)
+                    ],
                     str(configs.addresses.pools[network.name].nodes.prefix),
                     configs.qos[network.name],
                     configs.addresses.is_ethernet(network),
@@ -70,7 +76,39 @@ def attachments(
     return attached
 
 
-def _nic(row: dict[str, Any], rdma_device: str | None, table: int) -> Nic:
+def _routes(configs: Configs, network: Network, nics: list[dict[str, Any]]) -> list[list[str]]:
+    """For each NIC. Any NIC will not do, as no switch joins planes or rail-only rails."""
+    vrfs, tenant = configs.vrfs[network.name], nics[0]["tenant"]
+    starts = {number: int(vrf.block.network_address) for number, vrf in vrfs.items()}
+    reached = {n for n, vrf in vrfs.items() if vrf.name in vrfs[tenant].imports} | {tenant}
+    is_rail_only = configs.plan.summary.networks[network.name].topology == "rail-only"
+    # Every tenant's part of the pool is cut in the same way.
+    offsets = [nic["rail_block"] - starts.get(tenant, 0) for nic in nics]
+
+    def turn_for(block: RailBlock) -> int | None:
+        if (offset := block.start - starts.get(block.tenant or 0, 0)) in offsets:
+            return offsets.index(offset)
+        if network.planes == 1 and not is_rail_only:
+            return None
+        # It belongs to nodes with more NICs than this one.
+        joined = (
+            turn
+            for turn, nic in enumerate(nics)
+            if nic["plane"] == block.plane and (nic["rail"] == block.rail or not is_rail_only)
+        )
+        return next(joined, None)
+
+    routes: list[list[str]] = [[] for _ in nics]
+    for block in configs.rail_blocks[network.name]:
+        if block.tenant in reached and (turn := turn_for(block)) is not None:
+            nic = nics[turn]
+            # In a VLAN, a NIC's own block is its subnet.
+            if nic["vlan"] is None or block.start != nic["rail_block"]:
+                routes[turn].append(f"{IPv4Address(block.start)}/{nic['rail_length']}")
+    return routes
+
+
+def _nic(row: dict[str, Any], rdma_device: str | None, routes: list[str], table: int) -> Nic:
     return Nic(
         port=row["name"],
         interface=host_interface(row["name"]),
@@ -79,6 +117,7 @@ def _nic(row: dict[str, Any], rdma_device: str | None, table: int) -> Nic:
         gateway=row["far_address"],
         is_in_a_vlan=row["vlan"] is not None,
         rail_block=f"{IPv4Address(row['rail_block'])}/{row['rail_length']}",
+        routes=routes,
         table=table,
         cable_m=row["cable_m"],
     )

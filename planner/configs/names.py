@@ -61,8 +61,8 @@ def for_linux(port: InACage, part: parts.Switch) -> str:
 
 
 def for_eos(port: InACage, part: parts.Switch) -> str:
-    """The plan has the names of the first system that its switch lists."""
-    if part.systems[0] == "EOS":
+    """The plan has the names of a switch's first system, or those of the part that it is like."""
+    if part.systems[0] == "EOS" and port.name.startswith("Ethernet"):
         return port.name
     is_one_lane = port.lanes * port.links_in_cage == 1
     return f"Ethernet{port.cage}" + ("" if is_one_lane else f"/{port.first_lane + 1}")
@@ -72,12 +72,16 @@ def for_cumulus(port: InACage, part: parts.Switch) -> str:
     return f"swp{port.cage}" + (f"s{sub_port(port)}" if port.links_in_cage > 1 else "")
 
 
+def usual_lanes(cage_type: str) -> int:
+    return _LANES_OF_A_CAGE.get(cage_type, 8)
+
+
 def sonic_lane(port: InACage, part: parts.Switch) -> int:
     """Counted over the whole faceplate, from 0."""
     in_first_bank = min(port.cage - 1, part.ports.cages)
     own_lanes = port.lanes * port.links_in_cage
     is_in_first_bank = port.cage <= part.ports.cages
-    first_lanes = own_lanes if is_in_first_bank else _LANES_OF_A_CAGE.get(part.ports.cage, 8)
+    first_lanes = own_lanes if is_in_first_bank else usual_lanes(part.ports.cage)
     earlier = in_first_bank * first_lanes + (port.cage - 1 - in_first_bank) * own_lanes
     return earlier + port.first_lane
 

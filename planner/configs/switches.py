@@ -1,7 +1,9 @@
 """Building each switch's model from the table of ports. One is built only when it is asked for."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from ipaddress import IPv4Address, summarize_address_range
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,6 +18,15 @@ from planner.errors import refusal
 
 _USUAL_ROCE_DSCP = 26
 _LEAST_PATHS = 64
+
+
+class RailBlock(NamedTuple):
+    """The addresses of one NIC of every node, or of every node of a tenant."""
+
+    start: int
+    tenant: int | None
+    plane: int
+    rail: int | None
 
 
 class Configs:
@@ -74,6 +85,16 @@ class Configs:
     def _vrfs(self, network: Network) -> dict[int, Vrf]:
         present = self.addresses.links.filter(network=network.name)["tenant"].drop_nulls()
         return vrfs_of(self.design, set(present.unique()), self.addresses.pools[network.name])
+
+    @cached_property
+    def rail_blocks(self) -> dict[str, list[RailBlock]]:
+        """Those in use, by network."""
+        links = self.addresses.links.drop_nulls("rail_block").unique(["network", "rail_block"])
+        blocks: dict[str, list[RailBlock]] = {each.name: [] for each in self.design.networks}
+        table = links.sort("rail_block").select("network", "rail_block", "tenant", "plane", "rail")
+        for network, *fields in table.rows():
+            blocks[network].append(RailBlock(*fields))
+        return blocks
 
     def ports_of(self, device: int) -> pl.DataFrame:
         return self.ports[int(self._first_port[device]) : int(self._first_port[device + 1])]

@@ -117,3 +117,7 @@ def own_system(part: parts.Switch) -> str | None:
     """The first that the switch lists and that has templates."""
     keys = (key for name in part.systems for key, each in SYSTEMS.items() if name in each.listed_as)
     return next(keys, None)
+
+
+def own_system_or_frr(part: parts.Switch) -> str:
+    return own_system(part) or "frr"

@@ -83,11 +83,14 @@ def tenant_of_devices(plan: Plan, design: Design) -> pl.Series:
 
 
 def _racks_without_nodes(design: Design, node_racks: pl.Series) -> Iterator[Problem]:
+    """A range may take in racks of switches, so only a list with no node at all is refused."""
     known = set(node_racks)
     for index, tenant in enumerate(design.tenants):
-        if unknown := [rack for rack in tenant.racks if rack not in known]:
+        if tenant.racks and known.isdisjoint(tenant.racks):
+            first, *others = tenant.racks
+            racks = f"racks {first} to {others[-1]}" if others else f"rack {first}"
             message = (
-                f"Tenant '{tenant.name}' has rack {unknown[0]}, where no node stands. "
+                f"Tenant '{tenant.name}' has {racks}, where no node stands. "
                 f"Name racks like {node_racks[0]}."
             )
             yield Problem(f"tenants[{index}].racks", message)

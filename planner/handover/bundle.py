@@ -4,9 +4,10 @@ import io
 import textwrap
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any
 
-from planner.errors import DesignError
+from planner.errors import DesignError, Problem
 from planner.frozen import Frozen
 from planner.handover import CHANGES, FORMATS
 from planner.handover.output import NotNeededError, Output, Source
@@ -29,6 +30,12 @@ class Entry(Frozen):
     # Why it has no files. A problem is the design's, and can be mended.
     not_needed: str | None = None
     problems: tuple[str, ...] = ()
+    # The key of the design that each problem is about.
+    fields: tuple[str, ...] = ()
+
+    @property
+    def refusals(self) -> list[Problem]:
+        return [Problem(*each) for each in zip_longest(self.fields, self.problems, fillvalue="")]
 
 
 def entry_for(key: str, **outcome: Any) -> Entry:
@@ -42,7 +49,9 @@ def attempt(key: str, source: Source) -> tuple[Entry, Output]:
     except NotNeededError as error:
         return entry_for(key, not_needed=str(error)), Output({})
     except DesignError as error:
-        return entry_for(key, problems=[each.message for each in error.problems]), Output({})
+        messages = [each.message for each in error.problems]
+        fields = [each.field for each in error.problems]
+        return entry_for(key, problems=messages, fields=fields), Output({})
     return entry_for(key, files=len(output.files), notes=output.notes), output
 
 
@@ -54,7 +63,7 @@ def read_me(title: str, entries: Iterable[Entry]) -> str:
     lines = [title, "", "None of these files was loaded on a physical switch. Try them in a lab."]
     for entry in entries:
         lines += ["", f"{entry.key}/  {entry.title}{'' if entry.files else ': no files'}"]
-        for words in filter(None, (*entry.problems, entry.not_needed, *entry.notes)):
+        for words in filter(None, (*map(str, entry.refusals), entry.not_needed, *entry.notes)):
             lines.append(textwrap.fill(words, 96, initial_indent="  - ", subsequent_indent="    "))
     return "\n".join([*lines, ""])
 

@@ -1,12 +1,12 @@
-"""Addresses and configurations as files, and how the configurations of two designs differ."""
+"""Addresses and configurations as files."""
 
-import difflib
 from collections.abc import Iterator
 from functools import partial
 
 import polars as pl
 
 from planner.configs import hosts as host_side
+from planner.configs.port_checks import check_port_names
 from planner.configs.rendering import render
 from planner.configs.switches import Configs
 from planner.configs.systems import SYSTEMS, own_system
@@ -15,7 +15,7 @@ from planner.handover.output import Files, NotNeededError, Output, Source
 
 
 def addresses(source: Source) -> Output:
-    numbered, notes = source.configs.addresses, []
+    numbered, notes = source.configs.addresses, list(source.warnings)
     for network in source.design.networks:
         pools = numbered.pools[network.name]
         words = f"'{network.name}': nodes from {pools.nodes.prefix}"
@@ -32,7 +32,7 @@ def addresses(source: Source) -> Output:
     return Output({"addresses.csv": partial(to_csv, numbered.table())}, notes)
 
 
-def _text(key: str, configs: Configs, name: str) -> str:
+def switch_text(key: str, configs: Configs, name: str) -> str:
     return SYSTEMS[key].text(configs.switch(name))
 
 
@@ -54,20 +54,28 @@ def configurations(key: str, source: Source) -> Output:
     notes = list(_left_out(key, configs))
     if switches.is_empty():
         raise NotNeededError(" ".join(["No switch of this design takes these files.", *notes]))
+    check_port_names(configs, lambda part: key if system.runs_on(part) else None)
     for network in switches["network"].unique(maintain_order=True):
         notes += system.shortfalls(source.plan.summary.networks[network], configs, network)
     files: Files = {
-        f"{name}.{system.suffix}": partial(_text, key, configs, name) for name in switches["name"]
+        f"{name}.{system.suffix}": partial(switch_text, key, configs, name)
+        for name in switches["name"]
     }
     if key == "sonic":
-        has_tenants = pl.col("network").is_in([name for name, vrfs in configs.vrfs.items() if vrfs])
-        leaves = switches.filter(has_tenants, pl.col("role").is_in(["leaf", "border"]))["name"]
-        files |= {f"vrfs/{name}.vtysh": partial(_sonic_vrfs, configs, name) for name in leaves}
-    return Output(files, [*filter(None, [system.how_to_load]), *notes])
+        files |= sonic_vrfs(configs, switches["name"].to_list())
+    return Output(files, [*source.warnings, *filter(None, [system.how_to_load]), *notes])
 
 
-def _sonic_vrfs(configs: Configs, name: str) -> str:
-    return render("sonic_vrfs", switch=configs.switch(name))
+def sonic_vrfs(configs: Configs, switches: list[str]) -> Files:
+    def text(name: str) -> str:
+        return render("sonic_vrfs", switch=configs.switch(name))
+
+    leaves = configs.routers.filter(
+        pl.col("name").is_in(switches),
+        pl.col("network").is_in([name for name, vrfs in configs.vrfs.items() if vrfs]),
+        pl.col("role").is_in(["leaf", "border"]),
+    )
+    return {f"vrfs/{name}.vtysh": partial(text, name) for name in leaves["name"]}
 
 
 def hosts(source: Source) -> Output:
@@ -89,35 +97,4 @@ def hosts(source: Source) -> Output:
                 str, settings
             )
     note = "QoS is set on NVIDIA's NICs. For any other, the script prints the values to set."
-    return Output(files, [note])
-
-
-def _own_texts(configs: Configs) -> dict[str, tuple[str, Configs]]:
-    parts = configs.plan.catalog.switches
-    switches = configs.routers.select("name", "part").rows()
-    return {name: (own_system(parts[part]) or "frr", configs) for name, part in switches}
-
-
-def diff(source: Source) -> Output:
-    """Each switch in its own system, or as FRR if that has no templates."""
-    sides = [_own_texts(each.configs) for each in (source.earlier, source)]
-
-    def difference(name: str) -> str:
-        old, new = (
-            _text(*side[name], name).splitlines(True) if name in side else [] for side in sides
-        )
-        return "".join(difflib.unified_diff(old, new, f"old/{name}", f"new/{name}"))
-
-    def has_changed(name: str) -> bool:
-        if name not in sides[0] or name not in sides[1]:
-            return True
-        is_same = source.earlier.configs.switch(name) == source.configs.switch(name)
-        return not is_same and _text(*sides[0][name], name) != _text(*sides[1][name], name)
-
-    changed = list(filter(has_changed, sides[1] | sides[0]))
-    added, removed = (len(sides[n].keys() - sides[1 - n].keys()) for n in (1, 0))
-    note = (
-        f"Switches: {len(changed) - added - removed:,} change, {added:,} are new, {removed:,} "
-        f"go, and {len(sides[1]) + removed - len(changed):,} stay as they are."
-    )
-    return Output({f"{name}.diff": partial(difference, name) for name in changed}, [note])
+    return Output(files, [*source.warnings, note])

@@ -10,6 +10,7 @@ import yaml
 from planner.configs import names
 from planner.configs.hosts import host_script
 from planner.configs.model import Switch
+from planner.configs.port_checks import check_port_names
 from planner.configs.systems import SYSTEMS, own_system
 from planner.fabric.naming import prefix
 from planner.handover.output import Files, NotNeededError, Output, Source
@@ -80,6 +81,7 @@ def lab(source: Source, is_whole: bool = False) -> Output:
             f"That is {len(devices):,} containers, and the limit is {_MOST_CONTAINERS}."
         )
 
+    check_port_names(configs, lambda part: "eos" if own_system(part) == "eos" else "frr")
     kept = set(links["link"])
     files: Files = {}
     entries: dict[str, dict[str, Any]] = {}
@@ -117,4 +119,4 @@ def lab(source: Source, is_whole: bool = False) -> Output:
         f"{len(entries)} containers of '{network.name}'. Arista's switches need your own cEOS "
         "image, and FRR plays all others. A lab checks wiring and BGP, and not PFC, ECN or buffers."
     )
-    return Output({f"{title}.clab.yml": lambda: text, **files}, [note])
+    return Output({f"{title}.clab.yml": lambda: text, **files}, [*source.warnings, note])

@@ -51,4 +51,4 @@ def fabrics(source: Source) -> Output:
         "partitions.conf, one to a line; until then, no two nodes can talk. If OpenSM logs PARSE "
         "ERROR, it has dropped all partitions and the tenants are not apart."
     )
-    return Output(files, [note] if source.design.tenants else [])
+    return Output(files, [*source.warnings, note] if source.design.tenants else [])

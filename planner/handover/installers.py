@@ -28,7 +28,7 @@ _SHEETS = jinja2.Environment(
 
 
 def _sheet(template: str, source: Source, rack: str, rows: pl.DataFrame, **more: Any) -> str:
-    values = {"design": source.design.name, "rack": rack, "rows": rows.to_dicts(), **more}
+    values = {"design": source.title, "rack": rack, "rows": rows.to_dicts(), **more}
     return _SHEETS.get_template(template).render(values)
 
 
@@ -59,7 +59,8 @@ def _unresolved(schedule: pl.DataFrame) -> Iterator[str]:
 
 
 def _cable_sheets(stem: str, source: Source, rows: pl.DataFrame, layout: Sequence[Column]) -> Files:
-    sheet = partial(_sheet, "cables.html", source)
+    since = source.earlier.title if "change" in rows.columns else None
+    sheet = partial(_sheet, "cables.html", source, since=since)
     sheets = _by_rack(stem, tables.from_both_ends(rows), sheet)
     return sheets | _tables(stem, tables.for_the_crew(rows), layout)
 
@@ -123,4 +124,5 @@ def reissue(source: Source) -> Output:
     relabelled = source.schedule.filter(pl.col("cable_id").is_in(to_label))
     counts = changed.group_by("change").len().sort("change").rows()
     summary = ", ".join(f"{count:,} to {change}" for change, count in counts) or "none changes"
-    return Output(files | _labels("new-labels", source, relabelled), [f"Links: {summary}."])
+    notes = [f"These are the changes since {source.earlier.title}.", f"Links: {summary}."]
+    return Output(files | _labels("new-labels", source, relabelled), notes)

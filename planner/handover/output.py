@@ -9,6 +9,7 @@ import polars as pl
 from planner.configs.addresses import Addresses
 from planner.configs.drains import Drains, plan_drains
 from planner.configs.switches import Configs
+from planner.configs.tenant_warnings import tenant_warnings
 from planner.design.model import Design
 from planner.errors import DesignError, Problem, refusal
 from planner.handover.schedule import cable_schedule
@@ -47,10 +48,16 @@ class Source:
     since: "Source | None" = None
     # Without this, drain waves have no slow-downs, and Numba is not loaded.
     simulates: bool = True
+    # Which state of the design this is, such as "version 3".
+    edition: str = ""
 
     @classmethod
     def of(cls, plan: Plan, since: Plan | None = None) -> "Source":
         return cls(plan, plan.design, cls.of(since) if since else None)
+
+    @property
+    def title(self) -> str:
+        return f"{self.design.name}, {self.edition}" if self.edition else self.design.name
 
     @property
     def earlier(self) -> "Source":
@@ -61,6 +68,15 @@ class Source:
     @cached_property
     def configs(self) -> Configs:
         return Configs(Addresses(self.plan, self.design))
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """They lead the notes of each format that has tenants in it."""
+        try:
+            return tenant_warnings(self.plan, self.design)
+        except DesignError:
+            # Those formats are refused for it, and the others need no tenants.
+            return []
 
     @cached_property
     def schedule(self) -> pl.DataFrame:

@@ -1,16 +1,21 @@
 """The cable schedule, and the tables that follow from it: labels, tests and changes."""
 
+from itertools import groupby
+
 import polars as pl
 
 from planner import views
 from planner.catalog.catalog import Catalog
 from planner.changes import list_changes
 from planner.configs.addresses import links_with_places
+from planner.handover.ranges import in_ranges
 from planner.pipeline import as_baseline
 from planner.plan import Plan
 
 # The default of Arista's test library, ANTA. Error correction itself gives out near 2.4e-4.
 MAX_PRE_FEC_BER = 1e-7
+# The characters that fit a label under its own end, at the usual size.
+_LONGEST_FAR_END = 110
 
 _OF_AN_END = ("rack", "u", "device", "cage", "port", "module", "connector")
 _FOR_THE_CREW = ("installed_by", "date", "serial", "test_result")
@@ -89,24 +94,45 @@ def _at(prefix: str) -> pl.Expr:
     return pl.format("{} U{} {}", f"{prefix}rack", f"{prefix}u", f"{prefix}device")
 
 
+def _port_ranges(table: pl.DataFrame, column: str) -> pl.Expr:
+    """From names with spaces between them. Two are as short, and plainer, written out."""
+    lists = {each: each.split() for each in table[column].unique()}
+    short = {text: in_ranges(ports) for text, ports in lists.items() if len(ports) > 2}
+    return pl.col(column).replace(short)
+
+
+def _in_brief(far_ends: list[dict[str, str]]) -> str:
+    """Devices in ranges, and no units. Each leg's own label still has its unit."""
+    runs = groupby(far_ends, lambda end: (end["far_rack"], end["far_port"]))
+    return " | ".join(
+        f"{rack} {in_ranges(end['far_device'] for end in run)} {ports}"
+        for (rack, ports), run in runs
+    )
+
+
 def labels(ends: pl.DataFrame) -> pl.DataFrame:
-    """One for each plug. A splitter's head names all of its far ends."""
+    """One for each plug. A splitter's head names all of its far ends, in the order of its ports."""
     ports = {
         key: pl.col(key).unique(maintain_order=True).str.join(" ") for key in ("port", "far_port")
     }
     pairs = ends.group_by(
         "rack", "cable_id", "cage", near=_at(""), far=_at("far_"), maintain_order=True
-    )
-    plugs = pairs.agg(pl.first("cable_count"), **ports).group_by(
-        "rack", "cable_id", "near", "cage", maintain_order=True
-    )
-    joined = plugs.agg(
+    ).agg(pl.first("cable_count", "far_rack", "far_device"), **ports)
+    pairs = pairs.with_columns(_port_ranges(pairs, "far_port"))
+    plugs = pairs.group_by("rack", "cable_id", "near", "cage", maintain_order=True).agg(
         pl.col("port").str.join(" "),
         far=pl.format("{} {}", "far", "far_port").str.join(" | "),
+        far_ends=pl.struct("far_rack", "far_device", "far_port"),
         copies=pl.first("cable_count"),
     )
-    return joined.select(
-        "rack", "cable_id", pl.format("{} {}", "near", "port").alias("near"), "far", "copies"
+    crowded = (plugs["far"].str.len_chars() > _LONGEST_FAR_END).arg_true()
+    brief = [_in_brief(each) for each in plugs["far_ends"].gather(crowded).to_list()]
+    return plugs.select(
+        "rack",
+        "cable_id",
+        near=pl.format("{} {}", "near", _port_ranges(plugs, "port")),
+        far=plugs["far"].scatter(crowded, brief) if brief else "far",
+        copies="copies",
     )
 
 

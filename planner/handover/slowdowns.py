@@ -8,6 +8,8 @@ from planner.frozen import Frozen
 from planner.plan import Plan
 from planner.simulation.networks import first_workload_on
 
+_NOT_CROSSED = "No traffic crosses these switches."
+
 
 class Slowdown(Frozen):
     """Each is how much longer it takes than with nothing drained. None is not simulated."""
@@ -17,6 +19,8 @@ class Slowdown(Frozen):
     workload: str | None
     workload_percent: float | None
     full_load_percent: float | None
+    # Why that has no figure.
+    full_load_note: str | None
 
 
 def _percent(drained_s: float | None, whole_s: float | None) -> float | None:
@@ -28,19 +32,20 @@ def simulate_waves(drains: Drains, plan: Plan, design: Design) -> Iterator[Slowd
     if network.role == "management" or not drains.waves:
         return
     # Here, as it loads Numba.
-    from planner.simulation.drains import full_load_s, workload_s
+    from planner.simulation.drains import full_load_crosses, full_load_s, workload_s
 
     workload = first_workload_on(network, design)
     whole_s = workload_s(workload, (), "", plan, design)
     loaded_s = full_load_s(network, (), plan)
-    for wave in drains.waves:
+    crossed = full_load_crosses(network, [wave.switches for wave in drains.waves], plan)
+    for wave, is_crossed in zip(drains.waves, crossed, strict=True):
         drained_s = workload_s(workload, wave.switches, wave.role, plan, design)
-        # That load stays inside, so it says nothing of a border leaf.
-        under_load_s = None if wave.role == "border" else full_load_s(network, wave.switches, plan)
+        under_load_s = full_load_s(network, wave.switches, plan) if is_crossed else None
         yield Slowdown(
             network=network.name,
             wave=wave.number,
             workload=workload.name if workload else None,
             workload_percent=_percent(drained_s, whole_s),
             full_load_percent=_percent(under_load_s, loaded_s),
+            full_load_note=None if is_crossed else _NOT_CROSSED,
         )

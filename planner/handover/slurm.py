@@ -1,32 +1,14 @@
 """Slurm's topology.conf, for its tree plugin and for its block plugin."""
 
-import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
 
 import polars as pl
 
 from planner.design.model import Network
 from planner.fabric.naming import prefix
 from planner.handover.output import NotNeededError, Output, Source
+from planner.handover.ranges import in_ranges
 from planner.plan import Plan
-
-_NUMBERED = re.compile(r"(.*?)(\d+)")
-
-
-def host_list(names: Iterable[str]) -> str:
-    """
-    >>> host_list(["gpu-0001", "gpu-0002", "gpu-0004", "nvl-001-t01"])
-    'gpu-[0001-0002,0004],nvl-001-t01'
-    """
-    parts = (match.groups() for name in names if (match := _NUMBERED.fullmatch(name)))
-    lists = []
-    for stem, members in groupby(parts, lambda each: each[0]):
-        numbers = enumerate(number for _, number in members)
-        runs = ([n for _, n in run] for _, run in groupby(numbers, lambda e: int(e[1]) - e[0]))
-        ranges = ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
-        lists.append(stem + ranges if ranges.isdecimal() else f"{stem}[{ranges}]")
-    return ",".join(lists)
 
 
 def _nodes(plan: Plan, network: Network) -> pl.DataFrame:
@@ -53,14 +35,14 @@ def _tree(nodes: pl.DataFrame, start: str) -> Iterator[str]:
     below: dict[int, list[str]] = {}
     for unit, names, group in units.iter_rows():
         name = f"{start}-unit-{unit + 1:04d}"
-        yield f"SwitchName={name} Nodes={host_list(names)}"
+        yield f"SwitchName={name} Nodes={in_ranges(names)}"
         if group is not None:
             below.setdefault(group, []).append(name)
     groups = {f"{start}-spines-{group + 1:03d}": names for group, names in below.items()}
     for name, names in groups.items():
-        yield f"SwitchName={name} Switches={host_list(names)}"
+        yield f"SwitchName={name} Switches={in_ranges(names)}"
     if len(groups) > 1:
-        yield f"SwitchName={start}-cores Switches={host_list(groups)}"
+        yield f"SwitchName={start}-cores Switches={in_ranges(groups)}"
 
 
 def _blocks(fabrics: dict[str, pl.DataFrame], plan: Plan) -> Iterator[str]:
@@ -76,7 +58,7 @@ def _blocks(fabrics: dict[str, pl.DataFrame], plan: Plan) -> Iterator[str]:
         for name, names in (
             nodes.group_by(block.alias("block"), maintain_order=True).agg("name").iter_rows()
         ):
-            yield f"BlockName={name} Nodes={host_list(names)}"
+            yield f"BlockName={name} Nodes={in_ranges(names)}"
             sizes.append(len(names))
     # Every block must hold the first size, and each further size is a power of two of blocks.
     doublings = range(len(sizes).bit_length())

@@ -57,6 +57,5 @@ def tenants(source: Source) -> Output:
         "reachability.csv": partial(to_csv, reachability(source)),
         "tenants.csv": partial(to_csv, tenant_table(source)),
     }
-    return Output(
-        files, ["The VRFs and access lists themselves are in each switch's configuration."]
-    )
+    note = "The VRFs and access lists themselves are in each switch's configuration."
+    return Output(files, [*source.warnings, note])

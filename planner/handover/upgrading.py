@@ -6,9 +6,10 @@ from functools import partial
 import polars as pl
 
 from planner.configs.names import spelt
+from planner.configs.port_checks import check_port_names
 from planner.configs.rendering import render
 from planner.configs.switches import Configs
-from planner.configs.systems import SYSTEMS, own_system
+from planner.configs.systems import SYSTEMS, own_system_or_frr
 from planner.exports.csv import to_csv
 from planner.fabric.naming import prefix
 from planner.handover.output import NotNeededError, Output, Source
@@ -17,7 +18,8 @@ from planner.wording import counted
 _WAVES = pl.Schema(
     {"network": pl.String, "wave": pl.Int64, "switch": pl.String, "role": pl.String}
     | {"keeps_percent": pl.Float64, "workload": pl.String, "workload_percent": pl.Float64}
-    | {"full_load_percent": pl.Float64, "cannot_be_drained": pl.String}
+    | {"full_load_percent": pl.Float64, "full_load_note": pl.String}
+    | {"cannot_be_drained": pl.String}
 )
 
 
@@ -38,7 +40,7 @@ def _waves(source: Source) -> bytes:
 
 def drain_snippet(configs: Configs, name: str, drains: bool) -> str:
     switch = configs.switch(name)
-    key = own_system(switch.part) or "frr"
+    key = own_system_or_frr(switch.part)
     return render("drain", switch=spelt(switch, SYSTEMS[key].spelling), system=key, drains=drains)
 
 
@@ -46,6 +48,7 @@ def upgrade(source: Source) -> Output:
     if not source.drains:
         raise NotNeededError("The design has no switches.")
     configs, files = source.configs, {}
+    check_port_names(configs, own_system_or_frr)
     for drains in source.drains:
         for wave in drains.waves if drains.network.name in source.networks_of("ethernet") else ():
             folder = f"{prefix(drains.network.id)}/wave-{wave.number:02d}"
@@ -79,5 +82,6 @@ def _notes(source: Source) -> Iterator[str]:
 
 def waves_in(content: bytes) -> pl.DataFrame:
     """From waves.csv: a row for each wave, and for each kind of switch that is in none."""
-    table = pl.read_csv(content, schema=_WAVES)
+    # By name, as a stored file keeps the columns that it was written with.
+    table = pl.read_csv(content, schema_overrides=_WAVES)
     return table.group_by(pl.exclude("switch"), maintain_order=True).agg(switches="switch")

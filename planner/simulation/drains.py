@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from planner.arrays import Mask
 from planner.design.model import Design, Network
 from planner.design.workloads import Workload
 from planner.errors import DesignError
 from planner.plan import Plan
-from planner.simulation.engines import run_flows
+from planner.simulation.engines import Flows, run_flows
 from planner.simulation.fabric import Fabric, UnreachableError
 from planner.simulation.faults import Damage
+from planner.simulation.maxmin import NO_HOP
 from planner.simulation.study import Study
 
 _SEEDS = 5
@@ -38,11 +40,15 @@ def workload_s(
         return None
 
 
-def full_load_s(network: Network, drained: Sequence[str], plan: Plan) -> float | None:
-    """Every node of the largest pool sends to another at once, in a random ring, sharing fairly."""
+def _touches(network: Network, drained: Sequence[str], plan: Plan) -> Mask:
+    """For each of the network's links."""
     links, is_drained = plan.links.filter(network=network.name), plan.devices["name"].is_in(drained)
-    is_hit = is_drained.gather(links["a_device"]) | is_drained.gather(links["z_device"])
-    fabric = Fabric(plan, network, Damage((~is_hit).to_numpy().astype(np.float64)))
+    return (is_drained.gather(links["a_device"]) | is_drained.gather(links["z_device"])).to_numpy()
+
+
+def _full_load(network: Network, drained: Sequence[str], plan: Plan) -> tuple[Fabric, Flows] | None:
+    """Every node of the largest pool sends to another at once, in a random ring."""
+    fabric = Fabric(plan, network, Damage((~_touches(network, drained, plan)).astype(np.float64)))
     nodes = max((fabric.links_of(pool) for pool in network.pools), key=len)
     if len(nodes) < 2:
         return None
@@ -51,9 +57,29 @@ def full_load_s(network: Network, drained: Sequence[str], plan: Plan) -> float |
         flows, _ = fabric.striped(ring, np.roll(ring, 1, axis=0), np.full(len(ring), _PROBE_BYTES))
     except UnreachableError:
         return None
+    return fabric, flows
+
+
+def full_load_s(network: Network, drained: Sequence[str], plan: Plan) -> float | None:
+    """The mean time of a flow under fair sharing. The slowest would tell of one unlucky hash."""
+    if not (load := _full_load(network, drained, plan)):
+        return None
+    fabric, flows = load
     carrier = fabric.under(fabric.facts.balancing)
     fairly = carrier.transport.model_copy(update={"congestion_control": "uec"})
     carrier = replace(carrier, transport=fairly)
     seeds = range(1 if fairly.is_by_packet else _SEEDS)
     runs = (run_flows(carrier, *carrier.route(flows, seed)) for seed in seeds)
-    return statistics.median(float(run.flow_s.max()) for run in runs)
+    return statistics.median(float(run.flow_s.mean()) for run in runs)
+
+
+def full_load_crosses(network: Network, waves: Sequence[Sequence[str]], plan: Plan) -> list[bool]:
+    """For each wave, whether any of that load could pass its switches, however it is hashed."""
+    if not (load := _full_load(network, (), plan)):
+        return [False] * len(waves)
+    fabric, flows = load
+    paths, _ = fabric.under(fabric.facts.balancing).route(flows, 0)
+    pools = fabric.router.pools
+    # A row for each link, which is two arcs.
+    is_used = np.isin(pools, pools[paths[paths != NO_HOP]]).reshape(-1, 2)
+    return [bool(is_used[_touches(network, wave, plan)].any()) for wave in waves]

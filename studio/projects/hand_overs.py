@@ -37,8 +37,9 @@ def prepare(version: Version) -> None:
 
 def source_of(version: Version, since: Version | None = None) -> Source:
     """Raises DesignError until both are planned."""
+    earlier = source_of(since) if since else None
     return Source(
-        plan_of(version), version.design, source_of(since) if since else None, simulates=False
+        plan_of(version), version.design, earlier, simulates=False, edition=version.edition
     )
 
 

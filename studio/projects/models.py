@@ -179,8 +179,12 @@ class Version(models.Model):
         super().save(*args, **kwargs)
 
     @property
+    def edition(self) -> str:
+        return f"version {self.number}"
+
+    @property
     def in_full(self) -> str:
-        return f"{self.project.name}, version {self.number}"
+        return f"{self.project.name}, {self.edition}"
 
     @cached_property
     def design(self) -> Design:

@@ -57,8 +57,11 @@ def plan_draft(job: Job, key: str, baseline_key: str | None, document: dict[str,
 def hand_over(job: Job) -> list[dict[str, Any]]:
     record = HandOver.objects.get(job=job)
     version, installed = record.version, record.version.baseline
-    since = Source(plan_of(installed), installed.design) if installed else None
-    bundle = Bundle(Source(plan_of(version), version.design, since), version.in_full)
+    since = None
+    if installed:
+        since = Source(plan_of(installed), installed.design, edition=installed.edition)
+    source = Source(plan_of(version), version.design, since, edition=version.edition)
+    bundle = Bundle(source, version.in_full)
     for key, zipped in bundle.archives():
         report_progress(job, len(bundle.entries), bundle.formats + 1)
         record.archives.update_or_create(key=key, defaults={"zipped": zipped})

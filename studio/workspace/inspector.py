@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from planner.design.references import title
+from planner.errors import Problem
 from planner.explanations import explain_figure, explain_line, explain_pool
 from planner.fabric.shape import Reason
 from studio.projects.sketch import Entry
@@ -26,8 +27,12 @@ class Connection:
     obstacle: str | None
 
 
-def inspector(workspace: Workspace, selection: Selection) -> dict[str, Any]:
-    fields = filled_fields(selection, workspace.sketch, workspace.problems, workspace.catalog)
+def inspector(
+    workspace: Workspace, selection: Selection, refusals: Sequence[Problem] = ()
+) -> dict[str, Any]:
+    """`refusals` are a view's own problems with a design that can be planned."""
+    problems = (*workspace.problems, *refusals)
+    fields = filled_fields(selection, workspace.sketch, problems, workspace.catalog)
     context: dict[str, Any] = {
         "fields": fields,
         "open_folds": {field.fold for field in fields if field.error},

@@ -2,11 +2,10 @@ import networkx as nx
 import polars as pl
 import pytest
 
-from planner import build_plan, parse_design, views
+from planner import views
 from planner.handover.output import Source
-from planner.pipeline import as_baseline
 from tests.designs import all_reduce, backend_design, plan_of, shared_cluster
-from tests.handing_over import output, rows, source_of, texts
+from tests.handing_over import rows, source_of, texts
 
 THREE_TIERS = {"tiers": 3, "leaf_downlinks": 16, "leaf_uplinks": 16, "leaves_per_group": 16}
 
@@ -79,14 +78,30 @@ def test_snippets_are_in_the_switchs_own_system_and_a_leafs_takes_its_nodes_port
     assert {row["full_load_percent"] for row in rows(files["waves.csv"])} == {""}
 
 
-def test_a_diff_has_only_the_switches_and_lines_that_change():
-    old = plan_of(backend_design(20, switch="sn5600"))
-    new = build_plan(parse_design(backend_design(21, switch="sn5600")), baseline=as_baseline(old))
-    source = Source.of(new, since=old)
-    diffs = texts(source, "diff")
-    assert sorted(diffs) == [f"backend-leaf-{number:03d}.diff" for number in range(1, 9)]
-    lines = diffs["backend-leaf-001.diff"].splitlines()[2:]
-    assert [line for line in lines if line.startswith("-")] == []
-    assert any(line.startswith("+") and "to gpu-0021" in line for line in lines)
-    assert "8 change, 0 are new, 0 go, and 4 stay" in output(source, "diff").notes[0]
-    assert texts(Source.of(old, since=old), "diff") == {}
+def waves_of(document):
+    return rows(texts(source_of(document), "upgrade")["waves.csv"])
+
+
+def test_full_load_slows_by_the_mean_and_not_by_the_unluckiest_hash():
+    wave = waves_of(backend_design(128, switch="sn5600", upgrade_keeps_percent=87))[0]
+    assert (wave["keeps_percent"], wave["full_load_note"]) == ("87.5", "")
+    # Seven spines do the work of eight, and some flows never leave their leaf.
+    assert 3 < float(wave["full_load_percent"]) <= 100 / 7
+
+
+@pytest.mark.parametrize("balancing", ["ecmp", "adaptive"])
+def test_a_wave_that_no_traffic_crosses_says_so(balancing):
+    """Each rail of 32 nodes is on one leaf."""
+    waves = waves_of(backend_design(32, switch="sn5600", balancing=balancing, leaf_downlinks=32))
+    assert {(w["full_load_percent"], w["full_load_note"]) for w in waves if w["wave"]} == {
+        ("", "No traffic crosses these switches.")
+    }
+
+
+def test_of_a_frontends_waves_only_the_leaves_are_crossed_while_its_nodes_share_a_pair():
+    waves = [w for w in waves_of(shared_cluster()) if w["network"] == "frontend" and w["wave"]]
+    assert {(w["role"], bool(w["full_load_note"])) for w in waves} == {
+        ("spine", True),
+        ("border", True),
+        ("leaf", False),
+    }

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -261,3 +262,27 @@ def test_export_writes_a_format_and_refuses_an_unknown_one(source, tmp_path):
         export(source.plan, "slrum", tmp_path)
     with pytest.raises(DesignError, match="needs an earlier design"):
         export(source.plan, "diff", tmp_path)
+
+
+@pytest.mark.parametrize("key", ["schedule", "labels", "elevations", "acceptance"])
+def test_every_printed_sheet_names_its_version(key):
+    source = replace(source_of(backend_design(20)), edition="version 5")
+    sheets = [text for path, text in texts(source, key).items() if path.endswith(".html")]
+    assert {"Test cluster, version 5" in sheet for sheet in sheets} == {True}
+
+
+def test_a_crowded_splitters_label_has_its_ports_and_devices_in_ranges():
+    web = pool("web-front-end-servers", "services-node", 8, "services")
+    source = source_of(design([web], [network("frontend", "sn5600", [web["name"]])]))
+    far = {row["near"]: row["far"] for row in rows(texts(source, "labels")["labels.csv"])}
+    head = "B01 U47 frontend-leaf-001 swp1s[0-3]"
+    assert far[head] == "B01 web-front-end-servers-[0001-0004] FE1"
+
+
+def test_an_export_into_a_used_folder_warns_of_what_is_left_and_deletes_nothing(source, tmp_path):
+    notes = export(source.plan, "cumulus", tmp_path)
+    assert export(source.plan, "cumulus", tmp_path) == notes
+    (tmp_path / "backend-leaf-099.sh").write_text("old")
+    *_, warning = export(source.plan, "cumulus", tmp_path)
+    assert "did not write, such as backend-leaf-099.sh." in warning
+    assert (tmp_path / "backend-leaf-099.sh").read_text() == "old"

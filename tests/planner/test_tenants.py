@@ -1,4 +1,6 @@
+import re
 from dataclasses import replace
+from ipaddress import ip_interface, ip_network
 
 import pytest
 
@@ -7,8 +9,8 @@ from planner.configs.access_lists import EVERYWHERE, Rule
 from planner.configs.reachability import reach
 from planner.design.differences import differences
 from planner.design.merging import Merge
-from tests.designs import plan_of, shared_cluster
-from tests.handing_over import addresses, rows, source_of, texts
+from tests.designs import design, network, plan_of, pool, shared_cluster
+from tests.handing_over import addresses, output, rows, source_of, texts
 
 
 def matrix(document, network="frontend"):
@@ -20,6 +22,10 @@ def matrix(document, network="frontend"):
     }
 
 
+def racks_of(document):
+    return dict(views.devices(plan_of(document)).select("name", "rack").rows())
+
+
 def changed(index, **keys):
     document = shared_cluster()
     document["tenants"][index] |= keys
@@ -27,8 +33,8 @@ def changed(index, **keys):
 
 
 def test_inference_cannot_reach_training_on_any_network():
-    for network in ("backend", "frontend"):
-        found = matrix(shared_cluster(), network)
+    for name in ("backend", "frontend"):
+        found = matrix(shared_cluster(), name)
         assert found["inference", "training"] == found["training", "inference"] == ("none", "none")
         assert found["training", "training"][0] == "any"
 
@@ -83,7 +89,7 @@ def test_infiniband_lets_nothing_between_tenants():
 
 
 def test_a_rack_outranks_a_pool_and_what_is_left_is_unassigned():
-    racks = dict(views.devices(plan_of(shared_cluster())).select("name", "rack").rows())
+    racks = racks_of(shared_cluster())
     document = changed(1, racks=racks["train-0001"].lower(), reaches={})
     document["tenants"][0]["reaches"] = {}
     del document["tenants"][2]
@@ -124,6 +130,7 @@ def test_removing_or_renaming_a_tenant_renumbers_no_other():
         ({"reaches": {"storage": "tcp/70000"}}, "within 1 to 65535"),
         ({"name": "Outside"}, "is built in"),
         ({"racks": "Z99"}, "rack Z99, where no node stands"),
+        ({"racks": "Z01-Z03"}, "racks Z01 to Z03, where no node stands"),
         ({"racks": "B09-B01"}, "such as B07"),
         ({"number": 31}, "at most 30"),
     ],
@@ -148,3 +155,91 @@ def test_two_peoples_changes_to_tenants_merge():
     assert [(each.name, each.number) for each in merged.tenants[3:]] == [("theirs", 4), ("ours", 5)]
     words = "Changed tenant 'inference': reaches outside from unset to udp/53."
     assert words in differences(base, merged)
+
+
+@pytest.mark.parametrize("key", ["tenants", "addresses", "cumulus", "frr", "hosts"])
+def test_a_rack_that_growth_fills_with_another_tenants_nodes_is_warned_of(key):
+    racks = racks_of(shared_cluster())
+    document = changed(1, pools=[], racks=racks["serve-0001"])
+    assert source_of(document).warnings == []
+
+    document["pools"][0]["count"] = 24
+    taken = [
+        name
+        for name, rack in racks_of(document).items()
+        if name.startswith("train") and rack == document["tenants"][1]["racks"]
+    ]
+    assert len(taken) == 4
+    warning = output(source_of(document), key).notes[0]
+    assert warning.startswith(
+        "Tenant 'inference' takes 4 nodes of pool 'train' from tenant 'training'"
+    )
+    assert taken[0] in warning
+
+
+def test_a_range_skips_racks_of_switches_and_names_places_with_no_rack():
+    racks = racks_of(shared_cluster())
+    of_switches = racks["backend-spine-001"]
+    assert all(name[:5] not in ("train", "serve") for name in racks if racks[name] == of_switches)
+    source = source_of(changed(0, pools=[], racks=[of_switches, racks["train-0001"], "Z01-Z02"]))
+    assert addresses(source)["train-0001", "FE1"]["tenant"] == "training"
+    assert source.warnings == ["Tenant 'training' has Z01, Z02, where the plan has no rack."]
+
+
+def two_tenants(networks, **keys):
+    tenants = [{"name": "a", "pools": ["a"], **keys}, {"name": "b", "pools": ["b"]}, {"name": "c"}]
+    return design([pool("a", count=2), pool("b", count=2)], networks, tenants=tenants)
+
+
+@pytest.mark.parametrize(
+    ("switch", "pools", "keys", "words"),
+    [
+        ("qm9700", "ab", {"reaches": {"b": "any"}}, "'b' has no effect: they share only Infini"),
+        ("sn5600", "a", {"reaches": {"b": "any"}}, "'b' has no effect: they share no network"),
+        ("sn5600", "ab", {"reaches": {"b": "any", "c": "any"}}, "'c' has no node"),
+        ("sn5600", "ab", {"reaches": {"outside": "any"}}, "no network has links to the outside"),
+        ("sn5600", "ab", {"from_outside": "icmp"}, "That 'outside' may reach 'a' has no effect"),
+    ],
+)
+def test_a_grant_that_cannot_take_effect_gets_a_note(switch, pools, keys, words):
+    networks = [
+        network(switch=switch, pools=pools),
+        network("frontend", "sn5600", ["b"]),
+        network("management", "sn2201", ["a", "b"]),
+    ]
+    warning, _ = output(source_of(two_tenants(networks, **keys)), "tenants").notes
+    assert words in warning
+
+
+def ways_out(script, address):
+    """The ports of the most specific route in the main table, or none if that is not one NIC's."""
+    routes = re.findall(r'^ip route replace (\S+) via \S+ dev "\$(\w+)"$', script, re.M)
+    routes += re.findall(r'^ip route replace (\S+) dev "\$(\w+)" table', script, re.M)
+    return [port for block, port in routes if ip_interface(address).ip in ip_network(block)]
+
+
+@pytest.mark.parametrize("settings", [{"planes": 2}, {"topology": "rail-only"}])
+@pytest.mark.parametrize(("node", "other"), [("a-0001", "b-0002"), ("b-0001", "a-0002")])
+def test_each_nic_of_a_tenant_in_reach_is_routed_through_the_same_nic(settings, node, other):
+    fabric = network(switch="sn5600", pools="ab", **settings)
+    source = source_of(two_tenants([fabric], reaches={"b": "roce"}))
+    script = texts(source, "hosts")[f"{node}.sh"]
+    far = {port: row["address"] for (name, port), row in addresses(source).items() if name == other}
+    assert len(far) == 8 * settings.get("planes", 1)
+    assert {port: ways_out(script, far[port]) for port in far} == {port: [port] for port in far}
+
+    apart = texts(source_of(two_tenants([fabric])), "hosts")[f"{node}.sh"]
+    assert [ways_out(apart, address) for address in far.values()] == [[]] * len(far)
+
+
+@pytest.mark.parametrize("has_tenants", [True, False])
+def test_a_nic_that_a_node_lacks_is_routed_through_one_on_its_plane(has_tenants):
+    document = two_tenants([network(switch="sn5600", pools="ab", planes=2)], reaches={"b": "any"})
+    document["pools"][0]["platform"] = "pcie-l40s-4"
+    source = source_of(document if has_tenants else document | {"tenants": []})
+    script, listed = texts(source, "hosts")["a-0001.sh"], addresses(source)
+    far = [row for (name, _), row in listed.items() if name == "b-0001"]
+    assert len(far) > sum(name == "a-0001" for name, _ in listed)
+    for row in far:
+        [port] = ways_out(script, row["address"])
+        assert listed["a-0001", port]["plane"] == row["plane"]

@@ -51,7 +51,10 @@ def test_what_is_not_there_is_not_found(browser, project, path):
 
 def test_a_pool_that_is_too_small_is_named_and_the_installers_files_still_come(browser, project):
     page = edit(browser, project, "network=backend", "hand-over", link_pool="10.9.0.0/30")
-    assert "10.9.0.0/30 is too small" in page.text
+    assert "10.9.0.0/30 is too small" in field(page, "link_pool").error
+    assert "backend</a>, Pool for links: 10.9.0.0/30 is too small" in page.text
+    labels = browser.get(draft_url(project, "hand-over/?format=labels"))
+    assert "10.9.0.0/30 is too small" in field(labels, "link_pool").error
     made = {entry.key for entry in page.context["entries"] if entry.files}
     assert "schedule" in made
     assert "frr" not in made
@@ -84,18 +87,30 @@ def test_tenants_are_made_renamed_and_removed_in_the_inspector(browser, project)
     assert [(t.name, t.number, t.reaches) for t in design_in(page).tenants] == [("blue", 2, {})]
 
 
+def test_a_rack_that_takes_another_tenants_nodes_is_warned_of(browser, project):
+    for _ in range(2):
+        act(browser, project, "add/", "hand-over/", kind="tenants")
+    edit(browser, project, "tenant=blue", "hand-over", racks="B01")
+    for view in ("hand-over/", "hand-over/?format=frr"):
+        page = browser.get(draft_url(project, view)).text.replace("&#x27;", "'")
+        assert page.count("Tenant 'blue' takes 2 nodes of pool 'red'") == 1
+        assert """data-notice="warning">Tenant 'blue' takes""" in page
+
+
 def test_a_prepared_version_has_one_archive_and_simulated_waves(browser, project, work):
     work()
     waves = version_url(project, 1, "hand-over/?format=upgrade")
-    assert browser.get(waves).context["waves"][0]["full_load_percent"] is None
+    assert browser.get(waves).context["waves"][0]["full_load_note"] is None
     for _ in range(2):
         page = browser.post(version_url(project, 1, "prepare/"), follow=True)
     [job] = Job.objects.filter(task="hand-over")
     assert job.pk in page.context["awaited_jobs"]
     assert str(job.pk) in browser.get(f"/projects/{project.pk}/progress/").json()
     work()
-    assert browser.get(waves).context["waves"][0]["full_load_percent"] is not None
+    assert "No traffic crosses these switches." in browser.get(waves).text
     names = names_in(browser.get(version_url(project, 1, "hand-over/all.zip")))
+    sheet = browser.get(version_url(project, 1, "hand-over/schedule/cable-schedule/B01.html"))
+    assert b", version 1. " in sheet.content
     assert {"README.txt", "frr/backend-leaf-001.conf", "netbox/8-cables.csv"} <= set(names)
 
 
@@ -127,6 +142,7 @@ def test_changes_are_listed_since_a_chosen_version_but_not_for_a_guest(
     work()
     page = browser.get(version_url(project, 2, "hand-over/?format=diff"))
     assert (page.context["since"].number, page.context["entry"].files) == (1, 6)
+    assert page.context["entry"].notes[0].endswith(", version 1.")
     assert len(names_in(browser.get(version_url(project, 1, "hand-over/diff.zip?since=2")))) == 7
 
     link = links.share(project.newest_version(), owner)

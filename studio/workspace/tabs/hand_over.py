@@ -7,7 +7,9 @@ import polars as pl
 from django.http import QueryDict
 
 from planner import Plan
+from planner.errors import Problem
 from planner.handover import CHANGES, FORMATS
+from planner.handover.bundle import Entry
 from planner.handover.output import Output, Source
 from planner.handover.upgrading import waves_in
 from studio.projects.hand_overs import Package, source_of
@@ -55,7 +57,9 @@ def package_of(workspace: Workspace, key: str, query: QueryDict) -> Package | No
     if workspace.version and not workspace.draft:
         return Package.of(workspace.version, since)
     earlier = source_of(since) if since else None
-    source = Source(workspace.current_plan, workspace.design, earlier, simulates=False)
+    source = Source(
+        workspace.current_plan, workspace.design, earlier, simulates=False, edition="draft"
+    )
     return Package(source, f"A draft of {workspace.design.name}")
 
 
@@ -72,10 +76,10 @@ def hand_over(request: Request, plan: Plan) -> Context:
     if package is None:
         return context
     context["runs"] = [package.job] if package.job else []
+    context["warnings"] = package.source.warnings
     if not key:
         entries = [package.entry(each) for each in FORMATS]
-        problems = dict.fromkeys(problem for each in entries for problem in each.problems)
-        return context | {"entries": entries, "obstacles": list(problems)}
+        return context | {"entries": entries, "refusals": _refusals(entries)}
 
     if key in CHANGES:
         others = _others(workspace)
@@ -85,8 +89,14 @@ def hand_over(request: Request, plan: Plan) -> Context:
             return context | {"title": CHANGES[key].title}
         context["since_query"] = f"?{urlencode({'since': since.number})}"
     entry, output = package.entry(key), package.output(key)
-    context |= {"entry": entry, "title": entry.title}
+    # Every page has the fields of the addresses, so every page must say what is wrong with them.
+    refusals = _refusals([entry, package.entry("addresses")])
+    context |= {"entry": entry, "title": entry.title, "refusals": refusals}
     return context | _files(output, query) | _digest(key, output) if output.files else context
+
+
+def _refusals(entries: list[Entry]) -> list[Problem]:
+    return list(dict.fromkeys(problem for entry in entries for problem in entry.refusals))
 
 
 def _digest(key: str, output: Output) -> Context:

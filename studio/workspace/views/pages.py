@@ -1,5 +1,6 @@
 """The workspace page. After an edit the browser gets the same page again, and takes parts of it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from planner.errors import Problem
 from planner.exports import FILES
 from studio.jobs.models import Job
 from studio.projects.sketch import loose_networks
@@ -46,6 +48,7 @@ def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any
         context = shown.of_plan(tab_request, workspace.plan)
     # A tab may know better: a device brings its own network.
     selection = context.get("selection", selection)
+    refusals = context.get("refusals", ())
     context |= {
         "workspace": workspace,
         "tab": tab,
@@ -61,7 +64,8 @@ def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any
             for key in ("pools", "networks", "workloads", "tenants")
         },
         **_findings(workspace),
-        **inspector(workspace, selection),
+        "refusals": _located(refusals, workspace),
+        **inspector(workspace, selection, refusals),
         **more,
     }
     if shown.fold and selection.section == "networks":
@@ -100,16 +104,16 @@ def _findings(workspace: Workspace) -> dict[str, Any]:
         "summary": workspace.plan.summary if workspace.plan else None,
         "pressing": [each for each in findings if each.severity != "note"],
         "notes": [each for each in findings if each.severity == "note"],
-        "problems": _located_problems(workspace),
+        "problems": _located(workspace.problems, workspace),
         "loose": loose_networks(workspace.sketch),
     }
 
 
-def _located_problems(workspace: Workspace) -> list[dict[str, Any]]:
+def _located(problems: Sequence[Problem], workspace: Workspace) -> list[dict[str, Any]]:
     """Each problem with the thing that it is about, so that the page can link to it."""
     things = selections.everything(workspace.sketch)
     located = []
-    for problem in workspace.problems:
+    for problem in problems:
         path, _, key = problem.field.partition(".")
         thing = next((each for each in things if each.path == path), None)
         labels = (

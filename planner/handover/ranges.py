@@ -1,0 +1,28 @@
+"""Numbered names, written short."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+_NUMBERED = re.compile(r"(.*?)(\d*)")
+
+
+def in_ranges(names: Iterable[str]) -> str:
+    """As Slurm lists hosts. The order is kept.
+
+    >>> in_ranges(["gpu-0001", "gpu-0002", "gpu-0004", "nvl-001-t01"])
+    'gpu-[0001-0002,0004],nvl-001-t01'
+    >>> in_ranges(["Ethernet1/1", "Ethernet1/3", "etp2a", "etp2b"])
+    'Ethernet1/[1,3],etp2a,etp2b'
+    """
+    parts = (match.groups() for name in names if (match := _NUMBERED.fullmatch(name)))
+    lists = []
+    for (stem, is_numbered), members in groupby(parts, lambda each: (each[0], bool(each[1]))):
+        if not is_numbered:
+            lists += [stem for _ in members]
+            continue
+        numbers = enumerate(number for _, number in members)
+        runs = ([n for _, n in run] for _, run in groupby(numbers, lambda e: int(e[1]) - e[0]))
+        ranges = ",".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+        lists.append(stem + ranges if ranges.isdecimal() else f"{stem}[{ranges}]")
+    return ",".join(lists)
