@@ -56,6 +56,7 @@ benchmarks: $(BIN)/uv
 	$(BIN)/python -m benchmarks.simulating
 	$(BIN)/python -m benchmarks.modelling
 	$(BIN)/python -m benchmarks.configuring
+	$(BIN)/python -m benchmarks.verifying
 	$(BIN)/python -m benchmarks.crowd
 
 $(BIN)/uv:

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import product
+from functools import lru_cache
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 _COMMENT_OR_CLOSING = re.compile(r"[!#]|end$|exit(-[a-z-]+)?$|Building conf|Current conf|set -e$")
@@ -19,7 +20,7 @@ _PORT_NAMES = {
 }
 _NAMED_PORT = re.compile(rf"\beq ({'|'.join(_PORT_NAMES)})\b")
 _RANGE = re.compile(r"(\d{1,4})-(\d{1,4})")
-_MOST_IN_A_RANGE, _MOST_SETTINGS = 1024, 200_000
+_MOST_IN_A_RANGE, _MOST_SETTINGS, _DEEPEST = 1024, 200_000, 4
 
 
 class Setting(NamedTuple):
@@ -32,19 +33,27 @@ class Setting(NamedTuple):
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for line in text.splitlines():
-        words = " ".join(line[:1000].split())
-        if words and not _COMMENT_OR_CLOSING.match(words):
-            yield len(line) - len(line.lstrip()), words
+    return filter(None, (_words(line[:1000]) for line in text.splitlines()))
+
+
+@lru_cache(maxsize=4096)
+def _words(line: str) -> tuple[int, str] | None:
+    """Its depth and its words. Most lines come again under every port."""
+    words = " ".join(line.split())
+    if not words or _COMMENT_OR_CLOSING.match(words):
+        return None
+    words = _NAMED_PORT.sub(lambda named: f"eq {_PORT_NAMES[named[1]]}", words)
+    return len(line) - len(line.lstrip()), words
 
 
 def _indented(text: str) -> Iterator[Setting]:
     parents: list[tuple[int, str]] = []
     for depth, words in _lines(text):
-        parents = [each for each in parents if each[0] < depth][:4]
-        words = _NAMED_PORT.sub(lambda named: f"eq {_PORT_NAMES[named[1]]}", words)
-        yield Setting(" > ".join(line for _, line in parents), words)
-        parents.append((depth, words))
+        while parents and (parents[-1][0] >= depth or len(parents) > _DEEPEST):
+            parents.pop()
+        under = parents[-1][1] if parents else ""
+        yield Setting(under, words)
+        parents.append((depth, f"{under} > {words}" if under else words))
 
 
 def _interfaces(listed: str) -> Iterator[str]:
@@ -87,6 +96,4 @@ def _tables(text: str) -> Iterator[Setting]:
 
 def settings(system: str, text: str) -> list[Setting]:
     read = {"cumulus": _commands, "sonic": _tables}.get(system, _indented)
-    return list(
-        dict.fromkeys(each for each, _ in zip(read(text), range(_MOST_SETTINGS), strict=False))
-    )
+    return list(dict.fromkeys(islice(read(text), _MOST_SETTINGS)))

@@ -26,11 +26,13 @@ def rises(samples: pl.DataFrame) -> pl.DataFrame:
     A narrow counter that falls has wrapped round, unless the node has started again, a wide one
     on its port fell too, or it was far from its top. After a reset, what it shows is the rise.
     """
-    is_counter = pl.col("metric").is_in(COUNTERS) | pl.col("metric").str.starts_with(DROPS)
-    counters = samples.filter(is_counter, pl.col("end").is_not_null()).sort("time_s")
+    is_counter = pl.col("metric").is_in(COUNTERS) | pl.col("metric").cat.starts_with(DROPS)
+    counters = samples.filter(is_counter, pl.col("end").is_not_null())
+    counters = counters.sort("end", pl.col("metric").to_physical(), "time_s")
+    is_of_the_same = pl.all_horizontal(pl.col(_SERIES) == pl.col(_SERIES).shift())
     counters = counters.with_columns(
-        before=pl.col("value").shift().over(_SERIES), seconds=pl.col("time_s").diff().over(_SERIES)
-    ).filter(pl.col("seconds") > 0)
+        before=pl.col("value").shift(), seconds=pl.col("time_s").diff()
+    ).filter(is_of_the_same, pl.col("seconds") > 0)
     uptimes = samples.filter(metric=UPTIME).select("time_s", "device", uptime_s="value")
     counters = counters.join(uptimes, on=["time_s", "device"], how="left")
 
@@ -49,13 +51,13 @@ def rises(samples: pl.DataFrame) -> pl.DataFrame:
     # A link goes down when its node starts again, which is no fault of the link's.
     is_of_the_restart = was_cleared & (pl.col("metric") == "link_downs")
     found = counters.filter(~is_of_the_restart).select(
-        "time_s", "end", "metric", "seconds", rise=rise
+        "time_s", "end", pl.col("metric").cast(str), "seconds", rise=rise
     )
     events = samples.filter(
-        pl.col("metric").str.starts_with(DROP_EVENTS), pl.col("end").is_not_null()
+        pl.col("metric").cat.starts_with(DROP_EVENTS), pl.col("end").is_not_null()
     )
     events = events.select(
-        "time_s", "end", pl.col("metric").str.replace(DROP_EVENTS, DROPS), rise="value"
+        "time_s", "end", pl.col("metric").cast(str).str.replace(DROP_EVENTS, DROPS), rise="value"
     )
     return pl.concat([found, events], how="diagonal")
 

@@ -16,7 +16,7 @@ from planner.plan import Plan
 
 MANAGEMENT_PORT = "mgmt0"
 
-_MANAGEMENT_NAMES = re.compile(r"(eth0|(management|ma|mgmt|em|fxp)[01](/[01])?|re0/mgmt-0)")
+_MANAGEMENT_NAMES = re.compile(r"(eth0|(management|ma|em|fxp)[01](/[01])?|re0/mgmt-0)")
 _OWN_CONTROLLER = re.compile(r"^(bmc|ipmi|idrac|ilo)-|-(bmc|ipmi|idrac|ilo|mgmt|oob)$")
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 _LOOKS_LIKE_A_PORT = re.compile(r"(ethernet|swp|etp|et-|ib|sw|#)\d[\d/a-z]*")

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from planner.asbuilt.config_lines import Setting, settings
 from planner.asbuilt.directory import Directory
 from planner.asbuilt.faults import Fault, fault_at
+from planner.asbuilt.readers.reading import text as printable
 from planner.configs.switches import Configs
 from planner.configs.systems import SYSTEMS
 
 _EXAMPLES = 4
-# A switch shows neither of these, as they are its defaults.
-_UNSHOWN = re.compile(r"no shutdown|switchport")
+# A switch does not show its defaults, and FRR shows the kernel's host name in place of its own.
+_UNSHOWN = re.compile(r"no shutdown|switchport|hostname \S+")
 _NAMES = re.compile(r"\bt\d+-[a-z0-9-]+|(?<=hostname ).*|(?<=: name ).*")
 _PORT = re.compile(r"\b(?:interface |[A-Z_]+ )((?:Ethernet|swp|et-)[\w/-]+)")
 
@@ -153,5 +154,5 @@ def drift(
             score=effect.score,
             message=f"{name} differs from its generated file in {effect.what}. {effect.so}",
             fix="Load its configuration from Hand over again, or change the design to match.",
-            evidence=(*(f"{sign} {str(each)[:200]}" for sign, each in own[:_EXAMPLES]), *more),
+            evidence=(*(f"{sign} {printable(str(each))}" for sign, each in own[:_EXAMPLES]), *more),
         )

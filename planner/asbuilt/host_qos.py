@@ -80,9 +80,10 @@ def host_qos_faults(readings: Readings, configs: Configs) -> Iterator[Fault]:
         own, leaf = directory.ends[end], directory.ends[end ^ 1].device
         if (qos := configs.qos[own.network]) is None:
             continue
+        if not any(_disagreements(host, _as_generated(qos), qos)):
+            continue
         switch = running(leaf) if leaf in texts else _as_generated(qos)
-        found = list(_disagreements(host, switch, qos))
-        if found and any(_disagreements(host, _as_generated(qos), qos)):
+        if found := list(_disagreements(host, switch, qos)):
             against = f"against the {switch.source} of {directory.names[leaf]}"
             by_node.setdefault(own.device, {})[end] = [
                 f"{own.name}, {against}: {each}" for each in found

@@ -54,7 +54,9 @@ def _gpu_signs(newest: pl.DataFrame, directory: Directory) -> Iterator[_Sign]:
     slow = clocks.filter(
         value < _SLOW_CLOCK_SHARE * pl.col("usual"), pl.col("peers") >= _LEAST_PEERS
     )
-    for node, gpu, mhz, usual in slow.select("device", "lane", "value", "usual").rows():
+    for node, gpu, mhz, usual in (
+        slow.select("device", "lane", "value", "usual").sort("device", "lane").rows()
+    ):
         yield (
             node,
             _SCORE,
@@ -65,7 +67,7 @@ def _gpu_signs(newest: pl.DataFrame, directory: Directory) -> Iterator[_Sign]:
 
 def _nic_signs(newest: pl.DataFrame, activity: Activity, directory: Directory) -> Iterator[_Sign]:
     narrowed = newest.filter(pl.col("value") < 1, metric="nic_pcie_share").drop_nulls("end")
-    for end, share in narrowed.select("end", "value").rows():
+    for end, share in narrowed.select("end", "value").sort("end").rows():
         port = directory.ends[end]
         yield (
             port.device,

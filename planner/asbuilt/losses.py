@@ -67,7 +67,11 @@ def bad_links(activity: Activity, directory: Directory) -> Iterator[Fault]:
 
 def slow_links(newest: pl.DataFrame, directory: Directory) -> Iterator[Fault]:
     for end, gbps in (
-        newest.filter(metric="link_gbps").drop_nulls("end").select("end", "value").rows()
+        newest.filter(metric="link_gbps")
+        .drop_nulls("end")
+        .select("end", "value")
+        .sort("end")
+        .rows()
     ):
         if gbps < (planned := directory.plan.links["gbps"][end // 2]):
             yield fault_at(

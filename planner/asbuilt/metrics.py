@@ -11,7 +11,7 @@ class Gauge(NamedTuple):
 OPTICS = {
     "rx_dbm": Gauge("Received light", "dBm"),
     "tx_dbm": Gauge("Sent light", "dBm"),
-    "pre_fec_ber": Gauge("Bit errors before correction", ""),
+    "pre_fec_ber": Gauge("Error rate before FEC", ""),
     "temperature_c": Gauge("Temperature", "°C"),
     "bias_ma": Gauge("Laser bias", "mA"),
     "voltage_v": Gauge("Voltage", "V"),

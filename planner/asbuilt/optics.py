@@ -46,6 +46,7 @@ _RULES = {
     "temperature_c": _Rule(None, 68, 1, 14, 5),
     "pre_fec_ber": _Rule(None, float(np.log10(MAX_PRE_FEC_BER)), 1, 2.5, 1),
 }
+_GAUGE = pl.Enum(list(_RULES))
 
 
 class Sign(NamedTuple):
@@ -76,25 +77,25 @@ def _parts(directory: Directory) -> pl.DataFrame:
                 slot=pl.col(f"{end}_lane") // pl.col(f"{end}_lanes"),
             )
         )
-    return pl.concat(ends)
+    return pl.concat(ends).cast({"end": pl.Int32, "part": pl.Categorical()})
 
 
 def gauges(samples: pl.DataFrame, directory: Directory) -> pl.DataFrame:
     """The optical readings, each with its port's `part` and its `low` and `high` limits."""
-    table = samples.filter(pl.col("metric").is_in(list(OPTICS))).join(_parts(directory), on="end")
+    table = samples.filter(pl.col("metric").is_in(list(OPTICS))).drop("device")
+    table = table.cast({"metric": _GAUGE}).join(_parts(directory), on="end")
     # Some systems list a whole module's lanes under each of its ports, the dark ones too.
     lists_all = pl.max("lane").over("end", "metric") > pl.col("lanes")
     is_own = (pl.col("lane") - 1) // pl.col("lanes") == pl.col("slot")
-    table = table.filter(~lists_all | is_own | (pl.col("lane") == 0))
+    table = table.filter(~lists_all | is_own | (pl.col("lane") == 0)).drop("lanes", "slot")
     is_ber = pl.col("metric") == "pre_fec_ber"
     logarithm = pl.col("value").clip(_LEAST_BER).log10()
     table = table.with_columns(value=pl.when(is_ber).then(logarithm).otherwise("value"))
 
     for key, suffix in (("low", LOW_ALARM), ("high", HIGH_ALARM)):
-        own = samples.filter(pl.col("metric").str.ends_with(suffix)).sort("time_s")
-        own = own.group_by("end", pl.col("metric").str.strip_suffix(suffix)).agg(
-            pl.last("value").alias(key)
-        )
+        own = samples.filter(pl.col("metric").is_in([each + suffix for each in OPTICS]))
+        gauge = pl.col("metric").cast(str).str.strip_suffix(suffix).cast(_GAUGE)
+        own = own.sort("time_s").group_by("end", gauge).agg(pl.last("value").alias(key))
         table = table.join(own, on=["end", "metric"], how="left")
     margin = pl.when(pl.col("metric") == "rx_dbm").then(_LIGHT_MARGIN_DB).otherwise(0)
     is_heat = pl.col("metric") == "temperature_c"
@@ -102,12 +103,12 @@ def gauges(samples: pl.DataFrame, directory: Directory) -> pl.DataFrame:
     return table.with_columns(
         low=(pl.col("low") + margin).fill_null(_of_rule("low")),
         high=high.fill_null(_of_rule("high")),
-    ).sort("time_s")
+    )
 
 
 def _of_rule(field: str) -> pl.Expr:
     values = pl.Series([getattr(rule, field) for rule in _RULES.values()], dtype=pl.Float64)
-    return pl.col("metric").replace_strict(list(_RULES), values)
+    return pl.lit(values).gather(pl.col("metric").to_physical())
 
 
 def summaries(table: pl.DataFrame) -> pl.DataFrame:
@@ -118,16 +119,19 @@ def summaries(table: pl.DataFrame) -> pl.DataFrame:
         table.filter(days >= -_HISTORY_DAYS)
         .group_by(SERIES)
         .agg(
-            pl.last("part", "low", "high", "value"),
+            pl.first("part", "low", "high"),
+            value=value.get(days.arg_max()),
             points=pl.len(),
             span=-days.min(),
             mean_days=days.mean(),
             mean=value.mean(),
             spread=days.var(0) * pl.len(),
             scatter=value.var(0) * pl.len(),
-            slope=pl.cov(days, value) / days.var(),
+            mean_product=(days * value).mean(),
         )
     )
+    covariance = pl.col("mean_product") - pl.col("mean_days") * pl.col("mean")
+    series = series.with_columns(slope=covariance * pl.col("points") / pl.col("spread"))
     slope, points = pl.col("slope"), pl.col("points")
     residual = (pl.col("scatter") - slope**2 * pl.col("spread")).clip(0) / (points - 2.0)
     fitted = pl.col("mean") - slope * pl.col("mean_days")

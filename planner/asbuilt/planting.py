@@ -34,7 +34,7 @@ def swapped(cluster: Cluster) -> int:
 
 
 def unplugged(cluster: Cluster) -> int:
-    end = _an_end(cluster, "leaf-spine", 0)
+    end = _an_end(cluster, "leaf-spine", 1)
     cluster.joined[[end, end ^ 1]] = -1
     return end
 

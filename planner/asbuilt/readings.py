@@ -22,7 +22,9 @@ from planner.asbuilt.readers.sheets import BY_CABLE
 from planner.frozen import Frozen
 
 _EXAMPLES = 3
-_PLACES = pl.Schema({"device": pl.String, "port": pl.String, "row": pl.Int64, "end": pl.Int64})
+_PLACES = pl.Schema(
+    dict.fromkeys(("device", "port"), pl.Categorical()) | dict.fromkeys(("row", "end"), pl.Int32)
+)
 
 
 class Skipped(Frozen):
@@ -135,9 +137,9 @@ class Readings:
     def _take_table(self, file: File, reading: Reading, table: pl.DataFrame) -> None:
         if table.is_empty():
             raise UnreadableError("It holds no reading that is used.")
-        if OWN in table["device"]:
+        if (table["device"] == OWN).any():
             own = self.directory.names[self._owner(file, reading)]
-            table = table.with_columns(pl.col("device").replace(OWN, own))
+            table = table.with_columns(pl.col("device").cast(str).replace(OWN, own)).cast(SAMPLES)
         names = table["device"].unique(maintain_order=True)
         strangers = [n for n in names if n != BY_CABLE and self.directory.device(n) is None]
         if strangers:
@@ -153,7 +155,7 @@ class Readings:
         directory, plan = self.directory, self.directory.plan
         spelt = samples.select("device", "port").unique(maintain_order=True)
         cables = {}
-        if BY_CABLE in spelt["device"]:
+        if (spelt["device"] == BY_CABLE).any():
             ids = plan.cables["id"].gather(plan.links["cable"])
             cables = {cable: 2 * link for link, cable in reversed(list(enumerate(ids)))}
         devices = {name: directory.device(name) for name in spelt["device"].unique()}
@@ -168,17 +170,14 @@ class Readings:
                 places.append((name, port, device, end))
             elif device is not None or name == BY_CABLE:
                 self.unplanned_ports.append(f"{name.lstrip(chr(0))} {port}"[:100])
-        placed = samples.join(
-            pl.DataFrame(places, _PLACES, orient="row"),
-            on=["device", "port"],
-            maintain_order="left",
-        )
-        placed = placed.select(
-            "time_s", pl.col("row").alias("device"), "end", "metric", "lane", "value"
-        )
-        # A file that is sent twice counts once.
-        return placed.unique(
-            ["time_s", "device", "end", "metric", "lane"], keep="last", maintain_order=True
+        placed = pl.LazyFrame(places, _PLACES, orient="row")
+        return (
+            samples.lazy()
+            .join(placed, on=["device", "port"], maintain_order="left")
+            .select("time_s", pl.col("row").alias("device"), "end", "metric", "lane", "value")
+            # A file that is sent twice counts once.
+            .unique(["time_s", "device", "end", "metric", "lane"], keep="last")
+            .collect()
         )
 
 

@@ -75,6 +75,6 @@ def series_behind(fault: Fault, analysis: Analysis, plan: Plan) -> list[Series]:
     for end, metric in fault.series[:_MOST_SERIES]:
         link, side = views.links(plan, pl.Series([end // 2])).row(0, named=True), "az"[end % 2]
         port = f"{link[f'{side}_device']} {link[f'{side}_port']}"
-        table = analysis.gauges.filter(end=end, metric=metric)
+        table = analysis.gauges.filter(end=end, metric=metric).sort("time_s", "lane")
         found.append(_series(port, metric, table, fault.code == "optic-trend"))
     return found

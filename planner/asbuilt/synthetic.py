@@ -58,7 +58,8 @@ class Cluster:
     source: Source
     directory: Directory
     end_s: float
-    random: np.random.Generator
+    seed: int
+    random: np.random.Generator = field(init=False)
     # What each port is plugged into, or -1.
     joined: np.ndarray = field(init=False)
     # By day. Errors are logarithms.
@@ -73,6 +74,7 @@ class Cluster:
     edits: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.random = np.random.default_rng(self.seed)
         ends, normal = len(self.directory.ends), self.random.normal
         self.joined = np.arange(ends) ^ 1
         self.optics = {
@@ -90,13 +92,15 @@ class Cluster:
 
     @classmethod
     def healthy(cls, source: Source, seed: int, end_s: float) -> "Cluster":
-        return cls(source, Directory(source.plan), end_s, np.random.default_rng(seed))
+        return cls(source, Directory(source.plan), end_s, seed)
 
     @property
     def bytes_s(self) -> np.ndarray:
         return np.repeat(self.source.plan.links["gbps"].to_numpy() * 1.25e8, 2)
 
     def files(self) -> Iterator[tuple[str, bytes]]:
+        # So that a fault changes no reading but its own.
+        self.random = np.random.default_rng([self.seed, 1])
         made = (self._neighbours(), self._configurations(), self._optics(), self._counters())
         return ((name, text.encode()) for each in made for name, text in each)
 

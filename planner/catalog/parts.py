@@ -129,8 +129,6 @@ class NodePorts(Frozen):
             raise ValueError("A cage's lanes must divide evenly over its ports")
         if self.rail_order and sorted(self.rail_order) != list(range(self.rails)):
             raise ValueError("rail_order must list each rail once, counting from 0")
-        if self.rdma_devices and len(self.rdma_devices) != self.rails:
-            raise ValueError("rdma_devices must have one name for each rail")
         return self
 
 
@@ -172,8 +170,11 @@ class Platform(Part):
     @property
     def rdma_devices(self) -> tuple[str, ...]:
         """Those of its GPUs' NICs by rail, or none if they are unknown."""
-        known = (each.rdma_devices for each in self.ports if each.use == "backend")
-        return next(filter(None, known), ())
+        for each in self.ports:
+            # A copy of a platform with other rails keeps names that no longer fit.
+            if each.use == "backend" and len(each.rdma_devices or ()) == each.rails:
+                return each.rdma_devices or ()
+        return ()
 
     def totals(self, count: int) -> tuple[int, float | None]:
         """The GPUs and the peak kW of this many."""

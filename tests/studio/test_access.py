@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver
 from studio.accounts.tokens import api_token
 from studio.projects import members
 from studio.projects.models import Draft, Role
+from studio.readings.snapshots import add_snapshot
 from studio.reviews import links, threads
 from studio.reviews.models import ShareLink
 from studio.reviews.visitors import Visitor
@@ -21,6 +22,7 @@ PUBLIC = {
 }
 FOR_ANY_USER = {
     *("", "catalog/", "sign-out/", "account/", "account/password/", "account/token/"),
+    "collector.py",
     *("new/", "new/brief/", "new/empty/", "new/file/", "new/starter/<key>/"),
     *(f"api/v1/{each}" for each in ("catalog/", "starters/", "projects/", "<route>")),
     "api/v1/invitations/<secret>/",
@@ -40,13 +42,14 @@ PAGES = {
             "people/",
             "activity/",
             *(VERSION + each for each in READING),
+            *(VERSION + each for each in ("readings/<key>.zip", "fixes.html", "fixes.csv")),
         ],
         "POST": [VERSION + "fork/", VERSION + "prepare/"],
     },
     "reviewer": {
         "POST": [
-            VERSION + each
-            for each in ("run/", "cancel/", "comment/", "verdict/", "threads/<key>/resolve/")
+            *(VERSION + each for each in ("run/", "cancel/", "readings/", "readings/inspect/")),
+            *(VERSION + each for each in ("comment/", "verdict/", "threads/<key>/resolve/")),
         ]
     },
     "editor": {
@@ -56,6 +59,7 @@ PAGES = {
             "links/",
             "links/<key>/revoke/",
             *(VERSION + each for each in ("reopen/", "restore/", "plan-again/")),
+            VERSION + "readings/<key>/delete/",
         ],
     },
     "owner": {"POST": ["archive/", "people/<key>/", "invitations/", "invitations/<key>/withdraw/"]},
@@ -77,6 +81,8 @@ API = {
                     "simulations/",
                     "hand-over/",
                     "hand-over/<key>.zip",
+                    "readings/",
+                    "as-built/",
                     "threads/",
                     "reviews/",
                 )
@@ -87,7 +93,7 @@ API = {
     "reviewer": {
         "POST": [
             "threads/<key>/comments/",
-            *(VERSION + each for each in ("simulations/", "threads/", "reviews/")),
+            *(VERSION + each for each in ("simulations/", "threads/", "reviews/", "readings/")),
         ],
         "PUT": ["threads/<key>/"],
     },
@@ -96,7 +102,7 @@ API = {
         "POST": ["versions/", "links/", VERSION + "restore/", VERSION + "plan-again/"],
         "PUT": ["draft/"],
         "PATCH": [""],
-        "DELETE": ["links/<key>/"],
+        "DELETE": ["links/<key>/", VERSION + "readings/<key>/"],
     },
     "owner": {
         "GET": ["invitations/"],
@@ -134,6 +140,7 @@ def document():
 @pytest.fixture
 def ask(project, owner, work):
     """Gives the status of a request, which is then undone. Each thing that a route names exists."""
+    readings = add_snapshot(project.newest_version(), owner, [("notes.txt", b"None yet")])
     work()
     version = project.newest_version()
     thread = threads.start_thread(version, Visitor(owner, Role.OWNER), "version", "", "Hello")
@@ -141,6 +148,7 @@ def ask(project, owner, work):
     keys = {
         "threads": thread.pk,
         "links": link.pk,
+        "readings": readings.pk,
         "hand-over": "addresses",
         "invitations": members.invite(project, owner, "viewer").pk,
         **dict.fromkeys(("people", "members"), project.memberships.get().pk),

@@ -97,6 +97,9 @@ class Lab:
         (self._folder / device / "lines").write_text(text)
         self._vtysh(device, "-f", self._folder / device / "lines")
 
+    def running_config(self, switch):
+        return self._vtysh(switch, "-c", "show running-config")
+
     def established(self, switch):
         summary = json.loads(self._vtysh(switch, "-c", "show bgp ipv4 unicast summary json"))
         return [each["state"] for each in summary.get("peers", {}).values()].count("Established")

@@ -8,6 +8,7 @@ import pytest
 from planner import views
 from planner.handover.upgrading import drain_snippet
 from tests.designs import design, network, plan_of, pool, small_fabric
+from tests.readings import analysed
 from tests.services import wait_for
 from tests.system.lab import booted
 
@@ -60,6 +61,14 @@ def cut_off(lab):
     ]
 
 
+def drifted(lab):
+    """As FRR itself shows its configuration."""
+    shown = {f"{switch}.txt": lab.running_config(switch) for switch in lab.switches}
+    report = analysed(lab.source, shown).report
+    assert report.configurations == len(shown)
+    return [(fault.device, fault.evidence) for fault in report.faults]
+
+
 @pytest.mark.parametrize("link_addresses", ["/31", "/30", "unnumbered"])
 def test_a_fabric_boots_uses_every_uplink_and_survives_a_drained_and_a_lost_spine(link_addresses):
     with booted(small_fabric(switch=JUNIPER, link_addresses=link_addresses)) as lab:
@@ -67,9 +76,11 @@ def test_a_fabric_boots_uses_every_uplink_and_survives_a_drained_and_a_lost_spin
         wait_for_peers(lab)
         wait_for_routes(lab)
         assert cut_off(lab) == []
+        assert drifted(lab) == []
 
         lab.configure(SPINE, drain_snippet(lab.source.configs, SPINE, drains=True))
         wait_for_routes(lab, but_to=SPINE)
+        assert [each[0] for each in drifted(lab)] == [SPINE]
         lab.configure(SPINE, drain_snippet(lab.source.configs, SPINE, drains=False))
         wait_for_routes(lab)
 

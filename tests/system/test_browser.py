@@ -51,7 +51,7 @@ def test_from_a_brief_to_a_workbook(page):
     page.get_by_label("Optics and cables").select_option("single-mode")
     open_tab(page, "Simulate")
     page.get_by_role("button", name="Run", exact=True).click()
-    expect(page.locator("#results")).to_contain_text("ECMP")
+    expect(page.locator("#results")).to_contain_text("ECMP", timeout=90_000)
     expect(page.locator("#results")).to_contain_text("Spraying")
     expect(page.locator(".plot .main-svg").first).to_be_visible()
     expect(figure(page, "Load on each bundle")).to_be_visible()

@@ -14,10 +14,12 @@ from planner.asbuilt.readers.reading import Reading, UnreadableError, text
 # What a reader meets in JSON that is not shaped as its system writes it.
 _MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 _HOSTNAME = re.compile(r"^(?:nv set system )?hostname (\S+)", re.M)
+# A text shows its kind within so many characters.
+_TELLING_LENGTH = 100_000
 _SYSTEMS = {
-    "cumulus": re.compile(r"^nv set ", re.M),
-    "frr": re.compile(r"^frr (version|defaults) ", re.M),
-    "eos": re.compile(r"^(interface|router bgp|hostname) \S", re.M),
+    "cumulus": re.compile(r"\nnv set "),
+    "frr": re.compile(r"\nfrr (version|defaults) "),
+    "eos": re.compile(r"\n(interface|router bgp|hostname) \S"),
 }
 _SHOWN_BY_A_SWITCH = re.compile(r"^(! Command: show run|Building configuration)", re.M)
 
@@ -33,9 +35,10 @@ def read(content: bytes) -> Reading:
         raise UnreadableError("It is not UTF-8 text. Save it as that, or a workbook as CSV.")
     if words.lstrip().startswith("{"):
         return _json(words)
-    if ibnetdiscover.NODE.search(words):
+    start = f"\n{words[:_TELLING_LENGTH]}"
+    if ibnetdiscover.NODE.search(start):
         return ibnetdiscover.read(words)
-    if system := next((key for key, sign in _SYSTEMS.items() if sign.search(words)), None):
+    if system := next((key for key, sign in _SYSTEMS.items() if sign.search(start)), None):
         return _configuration(system, words)
     if header := sheets.find_header(words):
         try:

@@ -29,6 +29,7 @@ _COUNTERS = {
 }
 # InfiniBand counts data in words of four bytes.
 _WORDS = {"port_xmit_data": "tx_bytes", "port_rcv_data": "rx_bytes"}
+_PAUSES = {side: {f"{side}_prio{each}_pause" for each in range(8)} for side in ("rx", "tx")}
 _GPU_GAUGES = {
     "temperature.gpu": "gpu_temperature_c",
     "clocks.sm": "gpu_clock_mhz",
@@ -54,8 +55,8 @@ def _add_nic(reading: Reading, nic: dict[str, Any]) -> None:
         m: 4 * n for key, m in _WORDS.items() if (n := number(counters.get(key))) is not None
     }
     for side in ("rx", "tx"):
-        keys = (f"{side}_prio{priority}_pause" for priority in range(8))
-        pauses = [known for key in keys if (known := number(counters.get(key))) is not None]
+        keys = _PAUSES[side] & counters.keys()
+        pauses = [known for key in keys if (known := number(counters[key])) is not None]
         values[f"{side}_pauses"] = sum(pauses) if pauses else None
     values["link_gbps"] = nic.get("gbps")
     values["nic_pcie_share"] = _share(nic.get("pcie_width"), nic.get("pcie_max_width"))

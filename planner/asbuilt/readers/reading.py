@@ -1,9 +1,8 @@
 """What one file says, in its own words for devices and ports."""
 
-import math
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -12,8 +11,9 @@ _TIMES_S = (946_684_800, 4_102_444_800)
 _MOST_LANES = 1024
 
 SAMPLES = pl.Schema(
-    {"time_s": pl.Float64, "device": pl.String, "port": pl.String}
-    | {"metric": pl.String, "lane": pl.Int64, "value": pl.Float64}
+    {"time_s": pl.Float64}
+    | dict.fromkeys(("device", "port", "metric"), pl.Categorical())
+    | {"lane": pl.Int16, "value": pl.Float64}
 )
 # Stands for the device that a file is named after.
 OWN = ""
@@ -62,21 +62,21 @@ class Reading:
 
     def add(self, port: object, metric: str, value: object, lane: int = 0) -> None:
         """What is no number, such as N/A, is unknown and left out."""
-        if (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
+        if value is not None and (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
             self.samples.append((None, OWN, text(port), metric, lane, known))
 
 
 def text(value: object) -> str:
-    if not isinstance(value, str | int):
+    if not isinstance(value, (str, int)):
         raise TypeError(value)
     spelt = str(value)[:_LONGEST_TEXT]
     return spelt if spelt.isprintable() else "".join(filter(str.isprintable, spelt))
 
 
-def number(value: object) -> float | None:
+def number(value: Any) -> float | None:
     try:
-        known = float(value) if isinstance(value, str | int | float) else math.nan
-    except (ValueError, OverflowError):
+        known = float(value)
+    except (TypeError, ValueError, OverflowError):
         return None
     return known if abs(known) < 2**64 else None
 

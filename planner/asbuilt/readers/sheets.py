@@ -94,6 +94,9 @@ def _refuse(wrong: pl.DataFrame, key: str, header: Header, wanted: str) -> None:
 
 
 def _numbers(cells: pl.DataFrame, key: str, header: Header) -> pl.Series:
+    plain = cells[key].cast(pl.Float64, strict=False)
+    if (plain.abs() < 2**64).sum() == cells[key].count():
+        return plain
     spelt = cells[key].str.to_lowercase().str.replace(r"\s*(dbm|mw|ma|v|°?c)$", "")
     spelt = spelt.str.replace("\N{MINUS SIGN}", "-").replace("-inf", str(_DARK_DBM))
     if header.separator != ",":

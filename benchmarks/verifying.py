@@ -1,0 +1,58 @@
+"""Checking synthetic readings of 16,384 GPUs, beside merely parsing the same files."""
+
+import io
+import json
+import time
+
+import polars as pl
+
+from planner import build_plan, parse_design
+from planner.asbuilt import planting
+from planner.asbuilt.analysis import analyse
+from planner.asbuilt.answers import answer
+from planner.asbuilt.files import File
+from planner.asbuilt.synthetic import Cluster
+from planner.handover.output import Source
+
+
+def _parse_s(files: list[File]) -> float:
+    start = time.perf_counter()
+    for each in files:
+        if each.name.endswith(".json"):
+            json.loads(each.content)
+        elif each.name.endswith(".csv"):
+            pl.read_csv(io.BytesIO(each.content))
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    pool = {"name": "gpu", "role": "training", "platform": "dgx-h100", "count": 2048}
+    network = {"name": "backend", "role": "backend", "pools": ["gpu"], "switch": "7060x6-64pe"}
+    document = {"format": 1, "name": "Benchmark", "pools": [pool], "networks": [network]}
+    plan, now_s = build_plan(parse_design(document)), time.time()
+    cluster = Cluster.healthy(Source.of(plan), seed=1, end_s=now_s)
+    for plant in (planting.swapped, planting.fading_laser, planting.changed_dscp, planting.hot_gpu):
+        plant(cluster)
+    everything = [File(name, content, now_s) for name, content in cluster.files()]
+
+    for label, folders in (
+        ("Cabling", ("lldp",)),
+        ("Configurations", ("running",)),
+        ("12 days of optics", ("optics",)),
+        ("4 rounds of counters", ("counters", "nodes")),
+        ("All together", ("",)),
+    ):
+        files = [each for each in everything if each.name.startswith(folders)]
+        start = time.perf_counter()
+        analysis = analyse(files, Source.of(plan))
+        took_s, size_mb = time.perf_counter() - start, sum(len(e.content) for e in files) / 1e6
+        found = ", ".join(fault.code for fault in analysis.report.faults)
+        print(f"{label}: {len(files):,} files, {size_mb:.0f} MB, in {took_s:.1f} s. Found {found}")
+    print(f"That is {took_s / _parse_s(everything):.0f} times what parsing the JSON and CSV takes")
+    start = time.perf_counter()
+    answer("why is gpu-[001-032] slow since yesterday?", analysis, Source.of(plan))
+    print(f"A question: {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""Running configurations against the generated ones, and NICs' QoS against their switches'."""
+
+import json
+import random
+import re
+
+import pytest
+
+from tests.designs import shared_cluster
+from tests.handing_over import source_of, texts
+from tests.readings import analysed, codes, links_of, snapshot
+
+LEAF = "backend-leaf-001"
+
+
+@pytest.fixture(scope="module")
+def sources():
+    arista, nvidia = (source_of(shared_cluster(each)) for each in ("7060x6-64pe", "sn5600"))
+    return {"eos": arista, "cumulus": nvidia, "sonic": nvidia, "frr": nvidia}
+
+
+def generated(sources, system):
+    files = texts(sources[system], system)
+    return next((path, text) for path, text in files.items() if path.startswith(LEAF))
+
+
+@pytest.mark.parametrize("system", ["eos", "cumulus", "sonic", "frr"])
+def test_the_generated_files_have_no_drift(sources, system):
+    files = {path: text for path, text in texts(sources[system], system).items() if "/" not in path}
+    report = analysed(sources[system], files).report
+    assert (report.faults, report.notes) == ((), ())
+    assert report.configurations > 3
+
+
+def test_order_comments_and_a_sites_own_settings_are_no_drift(sources):
+    _, text = generated(sources, "eos")
+    blocks = re.split(r"\n(?=\S)", text.replace("   no shutdown\n", ""))
+    blocks += [
+        "ntp server 192.0.2.1",
+        "username admin secret x",
+        "interface Ethernet65\n   shutdown",
+    ]
+    random.Random(1).shuffle(blocks)
+    shown = "! Command: show running-config\n" + "\n!\n".join(blocks) + "\nend\n"
+    report = analysed(sources["eos"], {"any.txt": shown.replace("\n", "\r\n")}).report
+    assert (report.faults, report.configurations) == ((), 1)
+
+
+def test_ports_that_nvue_shows_as_a_range_are_no_drift(sources):
+    path, text = generated(sources, "cumulus")
+    lines = [f"nv set interface swp1s{lane} link mtu 9216\n" for lane in (0, 1)]
+    assert all(line in text for line in lines)
+    shown = text.replace(lines[0], "").replace(lines[1], lines[1].replace("s1", "s0-1"))
+    assert codes(analysed(sources["cumulus"], {path: shown})) == []
+
+
+@pytest.mark.parametrize(
+    ("system", "old", "new", "code"),
+    [
+        ("eos", "dscp 26", "dscp 24", "lossless"),
+        ("eos", "priority 3 no-drop", "priority 4 no-drop", "lossless"),
+        ("eos", "mtu 9214", "mtu 1500", "mtu"),
+        ("eos", "   no shutdown", "   shutdown", "shutdown"),
+        ("eos", "maximum-paths ", "maximum-paths 1", "balancing"),
+        ("eos", "minimum-threshold ", "minimum-threshold 9", "ecn"),
+        ("cumulus", "mtu 9216", "mtu 1500", "mtu"),
+        ("cumulus", "mode lossless", "mode lossy", "lossless"),
+        ("cumulus", "description '", "description 'pfc: ", "description"),
+        ("sonic", '"pfc_enable": "3"', '"pfc_enable": "4"', "lossless"),
+        ("frr", "remote-as ", "remote-as 1", "routing"),
+    ],
+)
+def test_a_change_is_named_by_its_effect(sources, system, old, new, code):
+    path, text = generated(sources, system)
+    assert old in text
+    (fault,) = analysed(sources[system], {path: text.replace(old, new, 1)}).report.faults
+    assert (fault.code, fault.device) == (f"drift-{code}", LEAF)
+
+
+def test_a_dscp_mismatch_ranks_above_a_changed_description(sources):
+    path, text = generated(sources, "eos")
+    changed = text.replace(" cable ", " old cable ").replace("dscp 26", "dscp 24", 1)
+    grave, slight = analysed(sources["eos"], {path: changed}).report.faults
+    assert (grave.code, grave.severity) == ("drift-lossless", "error")
+    assert (slight.code, slight.severity) == ("drift-description", "note")
+    assert [words.split()[0] for words in grave.evidence] == ["Has", "Lacks"]
+
+
+def test_a_rule_added_to_an_access_list_is_found(sources):
+    path, text = generated(sources, "sonic")
+    tables = json.loads(text)
+    acl = next(iter(tables["ACL_TABLE"]))
+    tables["ACL_RULE"][f"{acl}|OPEN"] = {"PACKET_ACTION": "FORWARD", "PRIORITY": "9999"}
+    tables["NTP_SERVER"] = {"192.0.2.1": {}}
+    assert codes(analysed(sources["sonic"], {path: tables})) == ["drift-access"]
+
+
+def test_a_configuration_that_is_cut_short_is_skipped_and_not_called_drift(sources):
+    path, text = generated(sources, "eos")
+    shown = f"! Command: show running-config\n{text[:2000]}"
+    report = analysed(sources["eos"], {path: shown}).report
+    assert (report.faults, "cut short" in report.skipped[0].why) == ((), True)
+
+
+def node_with(source, **qos):
+    link = links_of(source, z_device=LEAF)[0]
+    healthy = {"trust": "dscp", "pfc": [3], "dscp": {"26": 3}, "traffic_class": 106}
+    return snapshot(link["a_device"], nics=[{"alias": link["a_port"], "qos": healthy | qos}])
+
+
+@pytest.mark.parametrize("system", ["eos", "cumulus", "sonic"])
+@pytest.mark.parametrize(
+    ("qos", "words"),
+    [
+        ({}, None),
+        ({"trust": None, "pfc": None, "dscp": None, "traffic_class": None}, None),
+        ({"trust": "pcp"}, "trusts pcp"),
+        ({"pfc": []}, "none on the NIC, and 3 on the switch"),
+        ({"dscp": {"26": 4}}, "DSCP 26 is priority 4 on the NIC, and 3 on the switch"),
+        ({"traffic_class": 2}, "DSCP 0, which the switch does not keep lossless"),
+        ({"traffic_class": 104}, "does not allow ECN"),
+    ],
+)
+def test_a_nics_qos_must_agree_with_its_switch(sources, system, qos, words):
+    files = node_with(sources[system], **qos) | dict([generated(sources, system)])
+    faults = analysed(sources[system], files).report.faults
+    assert [fault.code for fault in faults] == (["qos-mismatch"] if words else [])
+    assert not words or words in faults[0].evidence[0]
+
+
+def test_nodes_are_not_blamed_when_only_their_switch_has_strayed(sources):
+    path, text = generated(sources, "eos")
+    files = node_with(sources["eos"]) | {path: text.replace("3 no-drop", "4 no-drop")}
+    assert codes(analysed(sources["eos"], files)) == ["drift-lossless"]
