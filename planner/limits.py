@@ -31,6 +31,9 @@ MAX_PRICE_ROWS = 20_000
 # In one run of a simulation.
 MAX_FLOWS = 1_100_000
 
+# Planned and simulated in one search.
+MAX_OPTIONS = 2000
+
 # Files of flows.
 MAX_CASES_FILE_BYTES = 32 * 1024 * 1024
 MAX_CASES = 1000

@@ -25,7 +25,7 @@ from django.db.models import Model
 from planner.errors import refusal
 
 _FORMAT = "railwright-backup-1"
-_OWN_APPS = ("accounts", "jobs", "projects", "readings", "reviews")
+_OWN_APPS = ("accounts", "explorations", "jobs", "projects", "readings", "reviews")
 _OTHER_MODELS = ("auth.user", "authtoken.token")
 # Large stored files must not all be in memory at once.
 _ROWS_AT_ONCE = 20

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "rest_framework.authtoken",
     "studio.accounts",
+    "studio.explorations",
     "studio.jobs",
     "studio.projects",
     "studio.readings",

@@ -17,7 +17,7 @@ from planner.facility.cooling import (
 )
 from planner.frozen import Frozen
 
-_HOURS_A_YEAR = 8760
+HOURS_A_YEAR = 8760
 _SUMMED = (
     *("max_kw", "typical_kw", "air_kw", "liquid_kw", "unknown_devices"),
     *("heat_btu_h", "airflow_cfm", "coolant_l_min"),
@@ -40,7 +40,7 @@ class Energy(Frozen):
 
     @classmethod
     def of(cls, max_kw: float, typical_kw: float, site: Site) -> "Energy":
-        yearly_kwh = typical_kw * site.pue * _HOURS_A_YEAR
+        yearly_kwh = typical_kw * site.pue * HOURS_A_YEAR
         return cls(
             peak_kw=round(max_kw * site.pue, 1),
             yearly_mwh=round(yearly_kwh / 1000, 1),

@@ -15,12 +15,15 @@ from planner.plan import Plan
 from planner.simulation.buffers import Buffers, buffers_for
 from planner.simulation.engines import Flows, Network
 from planner.simulation.faults import Damage
-from planner.simulation.networks import CREDIT_BYTES_PER_GBPS, transport_of
+from planner.simulation.networks import (
+    ASSUMED_SWITCH_LATENCY_NS,
+    CREDIT_BYTES_PER_GBPS,
+    transport_of,
+)
 from planner.simulation.routing import Router
 from planner.simulation.transport import USUAL_PORT_BUFFER_BYTES, Transport
 
 _FIBRE_DELAY_S_PER_M = 4.9e-9
-_ASSUMED_SWITCH_LATENCY_NS = 700
 # The fluid engine gives every link one delay. This is about a switch and 60 m of fibre.
 _CONTROL_LATENCY_US = 1.0
 # So, in that engine, what arrives after a pause is sent.
@@ -88,7 +91,7 @@ class Fabric:
     def _latency_s(self) -> Floats:
         """Over the cable, and through the switch at its far end."""
         switch_ns: Floats = np.nan_to_num(
-            self._of_switches("latency_ns"), nan=_ASSUMED_SWITCH_LATENCY_NS
+            self._of_switches("latency_ns"), nan=ASSUMED_SWITCH_LATENCY_NS
         )
         cable_s: Floats = np.repeat(self.links["route_m"].to_numpy(), 2) * _FIBRE_DELAY_S_PER_M
         return cable_s + switch_ns[self.router.head] * 1e-9
@@ -174,7 +177,7 @@ class Fabric:
         for part in sorted({self.facts.leaf_switch, self.facts.spine_switch} - {None}, key=str):
             switch = self.plan.catalog.switches[str(part)]
             if switch.latency_ns is None:
-                assumed = f"{_ASSUMED_SWITCH_LATENCY_NS} ns is assumed"
+                assumed = f"{ASSUMED_SWITCH_LATENCY_NS} ns is assumed"
                 yield f"The latency of {switch.name} is unknown; {assumed}."
             is_lossy = switch.protocol == "ethernet" and self.settings.flow_control == "none"
             if is_lossy and switch.buffer_mb is None:

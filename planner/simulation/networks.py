@@ -15,6 +15,7 @@ _FOR_FILES = ["storage", "frontend"]
 # InfiniBand's buffers are not published. At 400G this is Ethernet's usual pause threshold, so that
 # neither is favoured.
 CREDIT_BYTES_PER_GBPS = 1000
+ASSUMED_SWITCH_LATENCY_NS = 700
 
 
 def network_for(workload: Workload, design: Design) -> Network:

@@ -1,6 +1,7 @@
 """A workload under each way of balancing and many seeds: the trials, and the report they make."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import get_args
 
@@ -24,7 +25,7 @@ from planner.simulation.networks import in_words, network_for
 from planner.simulation.results import Report, Run, Trial
 from planner.simulation.workloads.checkpoint import CheckpointSimulator
 from planner.simulation.workloads.exchange import ExchangeSimulator
-from planner.simulation.workloads.simulator import OverwhelmedError, Simulator
+from planner.simulation.workloads.simulator import Measured, OverwhelmedError, Simulator
 from planner.simulation.workloads.split_inference import SplitInferenceSimulator
 from planner.simulation.workloads.training import TrainingSimulator
 from planner.summary.findings import Finding
@@ -122,6 +123,15 @@ class Study:
         assert isinstance(self._outcome, Simulator), "It has no trials."
         simulator = self._healthy if trial.is_healthy else self._outcome
         return simulator.run(trial.balancing, trial.seed).time_s
+
+    def median_run(self) -> Measured | Finding:
+        """Under the network's own balancing and with no details, or why there is no time."""
+        if isinstance(self._outcome, Finding):
+            return self._outcome
+        own = self._fabric.facts.balancing
+        seeds = [each.seed for each in self.trials if each == Trial(own, each.seed)]
+        runs = [replace(self._outcome.run(own, seed), sent=None) for seed in seeds]
+        return sorted(runs, key=lambda run: run.time_s)[len(runs) // 2]
 
     def report(
         self,

@@ -3,7 +3,16 @@
 import { enqueue, isSending, liveRegions } from "./requests.js";
 
 const EVERY_MS = 400;
+const PARTIAL_EVERY_MS = 4000;
 const AROUND_THE_VIEW = ["#key-figures", "#downloads", "#awaited"];
+
+let shownAt = Date.now();
+
+// A search shows its results as they come.
+function hasMoreToShow(unfinished) {
+  const { job, showsPartial } = document.querySelector("[data-shows-partial]")?.dataset ?? {};
+  return unfinished[job]?.done > Number(showsPartial) && Date.now() - shownAt > PARTIAL_EVERY_MS;
+}
 
 async function check() {
   const { jobs, url, changesView } = document.getElementById("awaited").dataset;
@@ -25,7 +34,9 @@ async function check() {
     const count = document.querySelector(`[data-steps-of="${job}"]`);
     if (count) count.textContent = `${done} of ${steps} ${count.dataset.unit ?? "runs"}`;
   }
-  if (!isSending() && jobs.split(",").some((job) => !(job in unfinished))) {
+  const hasEnded = jobs.split(",").some((job) => !(job in unfinished));
+  if (!isSending() && (hasEnded || hasMoreToShow(unfinished))) {
+    shownAt = Date.now();
     const regions = changesView === undefined ? AROUND_THE_VIEW : liveRegions();
     enqueue({ url: location.href, regions });
   }

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from studio.api import handing_over, readings, reviewing, views
+from studio.api import exploring, handing_over, readings, reviewing, views
 
 _version = [
     path("", views.VersionDetail.as_view()),
@@ -11,6 +11,7 @@ _version = [
     path("comparison/", views.VersionComparison.as_view()),
     path("comparison/<str:name>", views.ComparisonFile.as_view()),
     path("simulations/", views.Simulations.as_view()),
+    path("exploration/", exploring.ExplorationDetail.as_view()),
     path("hand-over/", handing_over.HandOverDetail.as_view()),
     path("hand-over/<slug:key>.zip", handing_over.HandOverZip.as_view()),
     path("readings/", readings.SnapshotList.as_view()),

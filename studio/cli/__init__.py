@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from planner import DesignError
-from studio.cli import exporting, planning, simulating, site, verifying
+from studio.cli import exploring, exporting, planning, simulating, site, verifying
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -30,6 +30,7 @@ def main(words: Sequence[str] | None = None) -> int:
     site.add_commands(commands)
     planning.add_commands(commands)
     simulating.add_commands(commands)
+    exploring.add_commands(commands)
     exporting.add_commands(commands)
     verifying.add_commands(commands)
     options = parser.parse_args(words)

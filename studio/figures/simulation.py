@@ -1,7 +1,6 @@
 """A simulation's figures: the ways of balancing side by side, a step's parts, and a queue."""
 
 from itertools import cycle
-from typing import Any
 
 from planner.simulation.results import QueueTrace, Report
 from studio.figures import theme
@@ -17,11 +16,6 @@ _STEP_PARTS = (
 )
 _SECONDS = {"tickformat": "~s", "ticksuffix": "s", "rangemode": "tozero", "nticks": 5}
 _RUNS = {"autorange": "reversed", "ticklabelstandoff": 8, "showgrid": False}
-
-
-def _line(name: str, colour: str, dash: str, **where: Any) -> dict[str, Any]:
-    line = {"color": colour, "dash": dash, "width": 1.5}
-    return {"type": "line", "line": line, "name": name, "showlegend": True, **where}
 
 
 def completion_times(report: Report) -> theme.Plot:
@@ -49,7 +43,11 @@ def completion_times(report: Report) -> theme.Plot:
         report.measure,
         _HEIGHT_PX,
         [bars],
-        shapes=[_line(name, theme.INK, "dot", yref="paper", x0=bound_s, x1=bound_s, y0=0, y1=1)],
+        shapes=[
+            theme.limit_line(
+                name, theme.INK, "dot", yref="paper", x0=bound_s, x1=bound_s, y0=0, y1=1
+            )
+        ],
         showlegend=True,
         bargap=0.4,
         xaxis=_SECONDS,
@@ -99,7 +97,9 @@ def queue_depth(trace: QueueTrace) -> theme.Plot:
     }
     pens = cycle(((theme.WARM, "dash"), (theme.HOT, "dot"), (theme.MUTED, "dashdot")))
     thresholds = [
-        _line(f"{name}, {quantity(size, 'B')}", *pen, xref="paper", x0=0, x1=1, y0=size, y1=size)
+        theme.limit_line(
+            f"{name}, {quantity(size, 'B')}", *pen, xref="paper", x0=0, x1=1, y0=size, y1=size
+        )
         for (name, size), pen in zip(trace.thresholds_bytes.items(), pens, strict=False)
     ]
     return theme.plot(

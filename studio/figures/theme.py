@@ -122,6 +122,11 @@ def tiles(members: Sequence[Tile], paint: Paint, font_px: int = 12, radius_px: i
     }
 
 
+def limit_line(name: str, colour: str, dash: str, **where: Any) -> dict[str, Any]:
+    line = {"color": colour, "dash": dash, "width": 1.5}
+    return {"type": "line", "line": line, "name": name, "showlegend": True, **where}
+
+
 def highlight(x: float, y: float, width: float, height: float) -> dict[str, Any]:
     """A frame round what is selected."""
     return {

@@ -22,7 +22,10 @@ Work = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Parts:
-    """What work returns to be split over the workers. It is run again when its `parts` are done."""
+    """What work returns to be split over the workers.
+
+    It is run again when its `parts` are done, and may then return more.
+    """
 
     task: str
     arguments: Sequence[dict[str, Any]]
@@ -100,5 +103,6 @@ def _attempt(job: Job, work: Work) -> None:
 @transaction.atomic
 def _split(job: Job, parts: Parts) -> None:
     # The last step is to put the parts together.
-    if job.this_attempt().update(state=State.WAITING, steps=len(parts.arguments) + 1):
+    steps = job.parts.count() + len(parts.arguments) + 1
+    if job.this_attempt().update(state=State.WAITING, steps=steps):
         start_parts(job, parts.task, parts.arguments)

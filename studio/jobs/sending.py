@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -59,7 +59,9 @@ def follow_parts(job: Job) -> None:
         return
     done = job.parts.filter(state=State.DONE).count()
     waiting.filter(steps_done__lt=done).update(steps_done=done)
-    if done == job.parts.count() and waiting.update(state=State.QUEUED, attempts=0):
+    # In one statement, as the job may be split once more in the meantime.
+    unfinished = Job.objects.filter(parent=job).exclude(state=State.DONE)
+    if waiting.filter(~Exists(unfinished)).update(state=State.QUEUED, attempts=0):
         _send_on_commit([job])
 
 

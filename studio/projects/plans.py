@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from planner import Design, Plan, build_plan
 from planner.archive import pack, unpack
+from planner.baseline import Baseline
 from planner.catalog.catalog import Catalog
 from planner.errors import refusal
 from planner.exports import FILES
@@ -60,7 +61,11 @@ def _open(key: str) -> Plan:
 
 
 def plan_against(design: Design, baseline_key: str | None, catalog: Catalog | None = None) -> Plan:
-    return build_plan(design, catalog, as_baseline(_open(baseline_key)) if baseline_key else None)
+    return build_plan(design, catalog, baseline_of(baseline_key))
+
+
+def baseline_of(key: str | None) -> Baseline | None:
+    return as_baseline(_open(key)) if key else None
 
 
 def evict_unused_plans() -> None:

@@ -24,6 +24,7 @@ from planner.key_figures import KeyFigure, early_figures, key_figures, sizing_is
 from planner.pipeline import check_design
 from planner.summary.findings import Finding
 from planner.summary.networks import NetworkSummary
+from studio.explorations.searching import Explorer
 from studio.jobs.models import Job
 from studio.projects.access import get_membership, version_in
 from studio.projects.drafts import draft_for, draft_plan, earlier_plan, has_changes
@@ -132,6 +133,13 @@ class Workspace:
             )
             for index in range(len(self.design.workloads))
         ]
+
+    @cached_property
+    def explorer(self) -> Explorer | None:
+        """None while the design has no plan, and for guests: a search holds a budget."""
+        if not (self.current_plan and self.design and self.visitor.user):
+            return None
+        return Explorer(self.project, self.design, self.baseline.plan_id if self.baseline else None)
 
     def simulate(self, experiments: Sequence[Experiment], user: User) -> None:
         """Raises DesignError."""

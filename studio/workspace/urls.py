@@ -8,6 +8,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from studio.workspace.views import (
     edits,
+    exploring,
     hand_over,
     history,
     jobs,
@@ -64,6 +65,8 @@ def _any_version(opened: Callable[[View], View] = lambda view: view) -> list[URL
 _for_members = [
     path("run/", jobs.run),
     path("cancel/", jobs.cancel),
+    path("search/", exploring.search),
+    path("stop-search/", exploring.stop),
     path("plan-again/", jobs.plan_again),
     path("threads/<int:key>/resolve/", reviewing.resolve),
     path("verdict/", reviewing.review),
@@ -73,6 +76,7 @@ _draft = [
     path("undo/", edits.undo),
     path("redo/", edits.undo, {"redo": True}),
     path("fix/", edits.fix),
+    path("adopt/", exploring.adopt),
     path("move-rack/", edits.move_rack),
     path("reset-racks/", edits.reset_racks),
     path("add/", sketching.add),

@@ -49,6 +49,7 @@ PAGES = {
     "reviewer": {
         "POST": [
             *(VERSION + each for each in ("run/", "cancel/", "readings/", "readings/inspect/")),
+            *(VERSION + each for each in ("search/", "stop-search/")),
             *(VERSION + each for each in ("comment/", "verdict/", "threads/<key>/resolve/")),
         ]
     },
@@ -79,6 +80,7 @@ API = {
                     "comparison/",
                     "comparison/<name>",
                     "simulations/",
+                    "exploration/",
                     "hand-over/",
                     "hand-over/<key>.zip",
                     "readings/",
@@ -94,7 +96,9 @@ API = {
         "POST": [
             "threads/<key>/comments/",
             *(VERSION + each for each in ("simulations/", "threads/", "reviews/", "readings/")),
+            VERSION + "exploration/",
         ],
+        "DELETE": [VERSION + "exploration/"],
         "PUT": ["threads/<key>/"],
     },
     "editor": {

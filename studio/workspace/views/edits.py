@@ -22,7 +22,7 @@ from studio.workspace.state import Workspace, open_workspace
 from studio.workspace.views.returning import action, back, selecting
 
 GONE = "That was removed in another window."
-_OUT_OF_DATE = "The design has changed since, or is still being planned. Nothing was done."
+OUT_OF_DATE = "The design has changed since, or is still being planned. Nothing was done."
 
 
 @action
@@ -46,9 +46,9 @@ def undo(request: HttpRequest, project_id: UUID, redo: bool = False) -> HttpResp
     return back(request, project_id)
 
 
-def _unchanged_since(workspace: Workspace, draft: Draft) -> None:
+def unchanged_since(workspace: Workspace, draft: Draft) -> None:
     if workspace.is_stale or draft.sketch != workspace.sketch:
-        raise refusal("", _OUT_OF_DATE)
+        raise refusal("", OUT_OF_DATE)
 
 
 @action
@@ -64,9 +64,9 @@ def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
     remedies = {each.remedy.key: (each.remedy, None) for each in workspace.findings if each.remedy}
     remedy, advised = (remedies | advice).get(request.POST.get("remedy", ""), (None, None))
     if remedy is None or workspace.design is None:
-        raise refusal("", _OUT_OF_DATE)
+        raise refusal("", OUT_OF_DATE)
     with editing(workspace.project, signed_in(request), remedy.label) as edit:
-        _unchanged_since(workspace, edit.draft)
+        unchanged_since(workspace, edit.draft)
         edit.draft.sketch = fixed(edit.draft.sketch, workspace.design, remedy)
     messages.success(request, f"Done: {remedy.label}")
     if advised is not None:
@@ -83,11 +83,11 @@ def fix(request: HttpRequest, project_id: UUID) -> HttpResponse:
 def move_rack(request: HttpRequest, project_id: UUID) -> HttpResponse:
     workspace = open_workspace(request, project_id)
     if workspace.current_plan is None:
-        raise refusal("", _OUT_OF_DATE)
+        raise refusal("", OUT_OF_DATE)
     rack, place = request.POST.get("rack", ""), request.POST.get("place", "")
     places, moved = with_rack_moved(workspace.current_plan, rack, place)
     with editing(workspace.project, signed_in(request), f"Move {rack} to {moved}") as edit:
-        _unchanged_since(workspace, edit.draft)
+        unchanged_since(workspace, edit.draft)
         edit.draft.sketch["site"]["rack_places"] = [each.model_dump() for each in places]
     return back(request, project_id, rack=moved)
 

@@ -72,6 +72,7 @@ def progress(request: HttpRequest, project_id: UUID) -> JsonResponse:
         Q(pk__in=project.drafts.values("job"))
         | Q(pk__in=project.versions.values("job"))
         | Q(pk__in=project.simulations.values("job"))
+        | Q(pk__in=project.explorations.values("job"))
         | Q(pk__in=project.versions.values("hand_over__job"))
         | Q(pk__in=project.versions.values("inspection__job"))
     )

@@ -84,7 +84,7 @@ def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any
 def _select_base(request: HttpRequest, workspace: Workspace, tab: str) -> str:
     """An address that selects whatever query is added to it, and otherwise keeps this view."""
     # These have no inspector.
-    if tab in ("file", "comments", "as-built"):
+    if tab in ("file", "comments", "as-built", "explore"):
         return f"{workspace.base_url}{FIRST_TAB}/?"
     kept = address(request.GET, **dict.fromkeys((*selections.PARAMETERS, "pick", "form")))
     return f"{workspace.base_url}{tab}/{kept}&".replace("?&", "?")

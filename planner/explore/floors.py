@@ -1,0 +1,58 @@
+"""The least that a sized network can cost and draw, wherever its racks stand."""
+
+from dataclasses import dataclass
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.media import Medium, media_between
+from planner.catalog.parts import Part
+from planner.catalog.ports import Socket
+from planner.design.prices import Prices
+from planner.fabric.networks import SizedNetwork
+
+
+@dataclass(frozen=True)
+class Floor:
+    switch_cost: float
+    # With the cheapest medium at its shortest length for every link.
+    cabling_cost: float
+    kw: float
+
+
+def floor_of(sized: SizedNetwork, prices: Prices, catalog: Catalog) -> Floor:
+    counts, switches, network = sized.fabric.counts, sized.switches, sized.network
+    leaves, spines = counts.leaves + counts.border_leaves, counts.spines + counts.cores
+    uplinks = counts.leaf_spine_links + counts.border_links + counts.peer_links
+    tiers = [
+        *(
+            (each.nodes * each.links, each.socket, sized.downlink_sockets[key])
+            for key, each in sized.attachments.items()
+        ),
+        (uplinks, switches.leaf_uplink, switches.spine_socket),
+        (counts.spine_core_links, switches.spine_socket, switches.spine_socket),
+    ]
+    fixed = (*network.node_parts, *network.uplink_parts, *network.core_parts)
+    cabling_cost = 0.0
+    for links, a, z in tiers:
+        media = media_between(a, z, switches.leaf.protocol, catalog, fixed)
+        cabling_cost += links * min((_link_cost(each, a, z, prices) for each in media), default=0)
+
+    # Sizing is of the full build, and at least this share of it is bought today.
+    share = min(each.pool.count / each.pool.planned_count for each in sized.attachments.values())
+    switch_cost = leaves * _price(switches.leaf, prices) + spines * _price(switches.spine, prices)
+    watts = leaves * switches.leaf.max_w + spines * switches.spine.max_w
+    return Floor(share * switch_cost, share * cabling_cost, share * watts / 1000)
+
+
+def _link_cost(medium: Medium, a: Socket, z: Socket, prices: Prices) -> float:
+    cable = _price(medium.cable, prices, medium.cable.lengths_m[0]) * medium.cable_count
+    return (
+        cable / medium.z_links_per_plug
+        + _price(medium.a_module, prices) / a.mode.links
+        + _price(medium.z_module, prices) / z.mode.links
+    )
+
+
+def _price(part: Part | None, prices: Prices, length_m: float | None = None) -> float:
+    """An unknown price may be anything, so it adds nothing to a floor."""
+    price = prices.of(part.id, length_m) if part else None
+    return float(price.amount) if price else 0

@@ -1,0 +1,130 @@
+"""One way to build the searched network, and what came of trying it."""
+
+import hashlib
+from typing import Any, Literal, NamedTuple
+
+from planner.catalog.parts import Balancing
+from planner.design.model import FIXED_PARTS, Design, LeafPlacement, Media, Network, Topology
+from planner.design.remedies import Change, Remedy
+from planner.errors import DesignError
+from planner.explore.search import Search
+from planner.frozen import Frozen
+
+# They would fit only the design's own fabric.
+_PINNED_COUNTS = (
+    *("leaf_downlinks", "leaf_uplinks", "leaves_per_group", "spine_downlinks"),
+    *("spine_oversubscription", "leaves", "spines", "cores"),
+)
+
+Obstacle = Literal["unbuildable", "unpriced", "untimed"]
+
+
+class Option(Frozen):
+    """Its fields are keys of a network."""
+
+    switch: str
+    spine_switch: str | None
+    topology: Topology | None
+    tiers: int | None
+    planes: int
+    uplink_gbps: int | None
+    oversubscription: float | None
+    media: Media
+    prefer: Literal["cost", "power"]
+    leaf_placement: LeafPlacement
+    balancing: Balancing | None
+
+    @classmethod
+    def of(cls, network: Network) -> "Option":
+        return cls(**{key: getattr(network, key) for key in cls.model_fields})
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+    def but(self, **values: Any) -> "Option":
+        return self.model_copy(update=values)
+
+    def values(self, search: Search) -> dict[str, Any]:
+        """Every key of the network that it sets."""
+        values = dict(self)
+        if "oversubscription" not in search.keep:
+            values |= dict.fromkeys(_PINNED_COUNTS)
+        if "media" not in search.keep:
+            values |= dict.fromkeys(FIXED_PARTS.values(), ())
+        return values
+
+    def as_remedy(self, design: Design, search: Search) -> Remedy:
+        network_id = search.network_in(design).id
+        changes = [Change(section="networks", id=network_id, values=self.values(search))]
+        if search.rack_kw:
+            changes.append(Change(section="site", values={"rack_power_kw": search.rack_kw}))
+        return Remedy(label="Adopt an option", changes=tuple(changes))
+
+    def applied_to(self, design: Design, search: Search) -> Design:
+        return self.as_remedy(design, search).applied_to(design)
+
+
+def is_same_setting(searched: Design, design: Design, search: Search) -> bool:
+    """Whether the options of that search come to the same for this design."""
+    option, settings = Option.of(search.network_in(searched)), []
+    for each in (searched, design):
+        try:
+            chosen = option.applied_to(each, search)
+        except DesignError:
+            return False
+        workload = each.workloads[search.workload_in(each)]
+        beside = [one for one in each.workloads if one.name == getattr(workload, "beside", None)]
+        settings.append((chosen.as_planned().model_copy(update={"name": ""}), workload, beside))
+    return settings[0] == settings[1]
+
+
+class Score(NamedTuple):
+    """Less is better in each."""
+
+    network_cost: float
+    max_kw: float
+    time_s: float
+
+    def matches(self, other: "Score") -> bool:
+        """It is at least as good in all three."""
+        return all(own <= others for own, others in zip(self, other, strict=True))
+
+
+class Caveat(Frozen):
+    code: str
+    cause: str
+
+
+class Figures(Frozen):
+    network_cost: float
+    max_kw: float
+    # Some price in it is the catalog's estimate.
+    is_estimate: bool
+    # Servers, racks, power and cooling, or None if some of it has no price.
+    other_cost: float | None
+    yearly_energy_cost: float
+    # By dimension, the fabric in words.
+    traits: dict[str, str]
+    # Some switch draws more than its rating with these optics, so other optics change the peak.
+    optics_set_the_peak: bool
+    caveats: tuple[Caveat, ...]
+
+
+class Outcome(Frozen):
+    # None is the design as it stands.
+    option: Option | None
+    # None where it could not even be planned.
+    figures: Figures | None = None
+    time_s: float | None = None
+    # For a training step: its pace, and its GPUs at the workload's hourly price.
+    tokens_per_s: float | None = None
+    hourly_rent: float | None = None
+    obstacle: Obstacle | None = None
+    why: str = ""
+
+    @property
+    def score(self) -> Score | None:
+        if self.obstacle or not self.figures or self.time_s is None:
+            return None
+        return Score(self.figures.network_cost, self.figures.max_kw, self.time_s)

@@ -1,0 +1,162 @@
+"""Which options to try next, given what has come of those so far.
+
+1. One probe of each family, under per-packet balancing, which is quick to simulate and no other
+   balancing beats.
+2. Where that is not on offer, the balancing that is, unless even the probe is beaten.
+3. The other uplink speeds, placements and media of families that could still reach the front.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from planner import limits
+from planner.explore.options import Option, Outcome, Score
+from planner.explore.search import Search
+from planner.explore.space import Fabric, Space
+
+# A gain in time of less than this is not looked for. Cables' lengths alone make as much.
+TIME_TIE = 0.002
+# The most of a probe's cabling cost that other uplinks or another placement are taken to save.
+LAYOUT_SAVING = 0.25
+
+_AUTOMATIC: dict[str, Any] = {"media": "auto", "prefer": "cost"}
+# These cost no less than the cheapest for each link, so they can only win on power.
+_OTHER_MEDIA: tuple[dict[str, Any], ...] = (
+    {"media": "auto", "prefer": "power"},
+    {"media": "multimode", "prefer": "cost"},
+    {"media": "single-mode", "prefer": "cost"},
+)
+_SLOW_A_ROUND = 4
+_A_BATCH = 4
+
+Batch = list[Option | None]
+
+
+class Progress:
+    """A search so far. It is a function of the outcomes alone, whoever made them and whenever."""
+
+    def __init__(self, space: Space, search: Search, outcomes: Iterable[Outcome]) -> None:
+        self.space, self.search = space, search
+        self.outcomes = {each.option: each for each in outcomes}
+        self._fabrics = {_wiring(f.probe): f for family in space.families for f in family}
+
+    def is_on_offer(self, option: Option | None) -> bool:
+        """False for a probe whose switches cannot balance that way."""
+        return option is None or option.balancing in self._fabrics[_wiring(option)].balancings
+
+    @cached_property
+    def scores(self) -> dict[Option | None, Score]:
+        """Of what can be built and keeps to the limits, but for budget and load."""
+        return {
+            option: outcome.score
+            for option, outcome in self.outcomes.items()
+            if outcome.score and self.is_on_offer(option)
+            if option or self.space.allows_the_design
+        }
+
+    @cached_property
+    def is_met(self) -> bool:
+        return any(self.search.affords(*score[:2]) for score in self.scores.values())
+
+    @property
+    def is_cut_short(self) -> bool:
+        return len(self.outcomes) >= limits.MAX_OPTIONS
+
+    def next_batches(self) -> list[Batch]:
+        """Each can be tried on its own. There are none once the search is over."""
+        batches = self._round(self.search)
+        if not batches and not self.is_met:
+            # To say by how much budget or load is missed.
+            batches = self._round(self.search.model_copy(update={"budget": None, "max_kw": None}))
+        first: list[Batch] = [] if None in self.outcomes else [[None]]
+        return first + batches
+
+    def _round(self, within: Search) -> list[Batch]:
+        room = max(limits.MAX_OPTIONS - len({None, *self.outcomes}), 0)
+        if probes := list(self._probes(within))[:room]:
+            return _batched(probes)
+        if slow := self._balanced(within)[:room]:
+            return [[option] for option in slow]
+        return _batched(list(self._variants(within))[:room])
+
+    def _probes(self, within: Search) -> Iterator[Option]:
+        for family in self.space.families:
+            affordable = any(within.affords(each.floor_cost, each.floor_kw) for each in family)
+            if affordable and family[0].probe not in self.outcomes:
+                yield family[0].probe
+
+    def _balanced(self, within: Search) -> list[Option]:
+        """These can take a hundred times as long as a probe, so the most promising go first."""
+        hopes = {}
+        for probe, outcome in self.outcomes.items():
+            if probe and outcome.score and not self.is_on_offer(probe):
+                for balancing in self._fabrics[_wiring(probe)].balancings:
+                    option = probe.but(balancing=balancing)
+                    time_s = self._times_s.get(_routing(option), outcome.score.time_s)
+                    hope = outcome.score._replace(time_s=time_s)
+                    if option not in self.outcomes and self._is_worth_trying(hope, within):
+                        hopes[option] = hope
+        rivals = {
+            option: sum(other.matches(hope) for other in hopes.values())
+            for option, hope in hopes.items()
+        }
+        return sorted(hopes, key=lambda option: (rivals[option], hopes[option]))[:_SLOW_A_ROUND]
+
+    def _variants(self, within: Search) -> Iterator[Option]:
+        for family in self.space.families:
+            probed = self.outcomes.get(family[0].probe)
+            if probed is None or probed.obstacle == "untimed":
+                continue
+            for fabric in family:
+                if self._is_worth_trying(self._hope(fabric, family[0], probed), within):
+                    layouts = self._layouts(fabric, probed)
+                    yield from (each for each in layouts if each not in self.outcomes)
+
+    def _layouts(self, fabric: Fabric, probed: Outcome) -> Iterator[Option]:
+        media: list[dict[str, Any]] = [{}]
+        if "media" not in self.search.keep and probed.figures:
+            media += _OTHER_MEDIA if probed.figures.optics_set_the_peak else ()
+        for placement in self.space.placements:
+            for values in media:
+                yield fabric.probe.but(leaf_placement=placement, **values)
+
+    def _hope(self, fabric: Fabric, first: Fabric, probed: Outcome) -> Score:
+        """The best that any layout of this fabric can come to, from its family's probe."""
+        if not probed.score:
+            return Score(fabric.floor_cost, fabric.floor_kw, 0)
+        cabling_cost = probed.score.network_cost - self.space.rest_cost - first.switch_cost
+        cost = self.space.rest_cost + fabric.switch_cost + cabling_cost * (1 - LAYOUT_SAVING)
+        max_kw = probed.score.max_kw + fabric.floor_kw - first.floor_kw
+        if probed.figures and probed.figures.optics_set_the_peak:
+            max_kw = fabric.floor_kw
+        times_s = (
+            self._times_s.get(_routing(fabric.probe.but(balancing=each)), probed.score.time_s)
+            for each in fabric.balancings
+        )
+        return Score(max(cost, fabric.floor_cost), max_kw, min(times_s))
+
+    @cached_property
+    def _times_s(self) -> dict[Option, float]:
+        outcomes = self.outcomes.items()
+        return {
+            _routing(option): each.time_s for option, each in outcomes if option and each.time_s
+        }
+
+    def _is_worth_trying(self, hope: Score, within: Search) -> bool:
+        to_match = hope._replace(time_s=hope.time_s * (1 + TIME_TIE))
+        is_matched = any(score.matches(to_match) for score in self.scores.values())
+        return within.affords(hope.network_cost, hope.max_kw) and not is_matched
+
+
+def _routing(option: Option) -> Option:
+    """What decides its time."""
+    return option.but(leaf_placement="auto", **_AUTOMATIC)
+
+
+def _wiring(option: Option) -> Option:
+    return _routing(option).but(balancing=None)
+
+
+def _batched(options: Sequence[Option]) -> list[Batch]:
+    return [list(options[start : start + _A_BATCH]) for start in range(0, len(options), _A_BATCH)]

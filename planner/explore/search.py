@@ -1,0 +1,113 @@
+"""What a search is asked: a workload, limits, and what must stay as designed."""
+
+import re
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import Protocol
+from planner.design.model import Design, Network
+from planner.design.validation import validate
+from planner.design.values import AnyCase, Name, Numeric, RackKw, Ratio
+from planner.errors import DesignError, refusal, suggestion
+from planner.frozen import Frozen
+from planner.simulation.networks import network_for
+
+Dimension = Literal[
+    "switch",
+    "topology",
+    "tiers",
+    "planes",
+    "uplink_gbps",
+    "oversubscription",
+    "media",
+    "leaf_placement",
+    "balancing",
+]
+
+_MOST_VENDORS = 128
+_AMOUNT = re.compile(r"[$€£]? ?(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)? ?([kmb]?)", re.IGNORECASE)
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def _amount(value: object) -> object:
+    """
+    >>> _amount("$4.5M"), _amount("1,400"), _amount("4,5")
+    (4500000.0, 1400.0, '4,5')
+    """
+    if not (written := _AMOUNT.fullmatch(value.strip()) if isinstance(value, str) else None):
+        return value
+    number = Decimal(written[1].replace(",", "") + (written[2] or ""))
+    return float(number * _MULTIPLES[written[3].lower()])
+
+
+def _grouped(value: object) -> object:
+    """A load takes separators, but in "2 MW" or "900 k" the unit would be a guess."""
+    return _amount(value) if isinstance(value, str) and value[-1:].isdigit() else value
+
+
+class Search(Frozen):
+    """A limit of None is no limit."""
+
+    # By default the first.
+    workload: Name | None = None
+    # For all networks with their cabling, in the design's currency.
+    budget: Annotated[float, Field(gt=0, le=10**15), Numeric, BeforeValidator(_amount)] | None = (
+        None
+    )
+    # The peak load of all racks.
+    max_kw: Annotated[float, Field(gt=0, le=10**8), Numeric, BeforeValidator(_grouped)] | None = (
+        None
+    )
+    # Options fill their racks up to this, in place of the site's own figure.
+    rack_kw: RackKw | None = None
+    vendors: Annotated[tuple[Name, ...], Field(max_length=_MOST_VENDORS)] = ()
+    protocol: Annotated[Protocol, AnyCase] | None = None
+    oversubscription: Ratio = 3
+    # Rules out rail-only, whose rails meet only inside the servers.
+    joined_rails: bool = False
+    keep: Annotated[tuple[Annotated[Dimension, AnyCase], ...], Field(max_length=32)] = ()
+    years: Annotated[float, Field(ge=0.1, le=30), Numeric] = 4
+
+    def workload_in(self, design: Design) -> int:
+        names = [each.name for each in design.workloads]
+        if not names:
+            raise refusal("workload", "The design has none, so options cannot be timed. Add one.")
+        if self.workload not in (None, *names):
+            way_out = suggestion(str(self.workload), names)
+            raise refusal("workload", f"There is no '{self.workload}'. {way_out}")
+        return names.index(self.workload) if self.workload else 0
+
+    def network_in(self, design: Design) -> Network:
+        """The one that carries the workload. The others stay as they are."""
+        workload = design.workloads[self.workload_in(design)]
+        try:
+            return network_for(workload, design)
+        except DesignError as error:
+            raise refusal("workload", error.problems[0].message) from None
+
+    def affords(self, network_cost: float, max_kw: float) -> bool:
+        return network_cost <= (self.budget or network_cost) and max_kw <= (self.max_kw or max_kw)
+
+
+def vendors_in(catalog: Catalog) -> list[str]:
+    switches = (each for each in catalog.switches.values() if each.use == "fabric")
+    return sorted({each.vendor for each in switches if each.vendor})
+
+
+def read_search(fields: Any, design: Design, catalog: Catalog) -> Search:
+    """With the workload named, and the vendors spelt as in `catalog`. Raises DesignError."""
+    search = validate(Search, fields)
+    search.network_in(design)
+    known = {vendor.lower(): vendor for vendor in vendors_in(catalog)}
+    for vendor in search.vendors:
+        if vendor.lower() not in known:
+            way_out = suggestion(vendor, known.values())
+            raise refusal("vendors", f"No switch is made by '{vendor}'. {way_out}")
+    spelt = {
+        "workload": design.workloads[search.workload_in(design)].name,
+        "vendors": tuple(known[vendor.lower()] for vendor in search.vendors),
+    }
+    return search.model_copy(update=spelt)

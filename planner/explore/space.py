@@ -1,0 +1,265 @@
+"""The fabrics that a search may try, found and pruned by arithmetic alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any, Literal
+
+from planner.catalog.catalog import Catalog, load_catalog
+from planner.catalog.parts import Balancing, Switch
+from planner.design.model import Design, LeafPlacement, Topology
+from planner.design.own_parts import with_own_parts
+from planner.design.prices import Prices
+from planner.errors import refusal
+from planner.explore.floors import floor_of
+from planner.explore.options import Option
+from planner.explore.search import Dimension, Search
+from planner.explore.switches import Shelf
+from planner.fabric.networks import SizedNetwork
+from planner.fitting import fit
+from planner.frozen import Frozen
+from planner.pipeline import build_plan, check_design
+from planner.plan import Plan
+
+Pruning = Literal["unfit", "intolerable", "same", "outdone"]
+
+_GPU_TOPOLOGIES: tuple[Topology, ...] = ("rail-optimized", "rail-only", "top-of-rack")
+_OTHER_TOPOLOGIES: tuple[Topology, ...] = ("dual-homed", "switch-pair", "top-of-rack")
+_PLANES = (1, 2)
+# Like a larger spine, so many are tried only to save a tier.
+_MOST_PLANES = 4
+_MOST_TIERS = 3
+_RATIOS = (1, 2, 3, 4, 7)
+_PLACEMENTS: tuple[LeafPlacement, ...] = ("auto", "in-rack", "mid-row", "end-of-row")
+_LEAST_UPLINK_GBPS = 100
+# For each limit that bears on sizing: how to lift it, and what to call it.
+_LIFTED: tuple[tuple[dict[str, Any], str], ...] = (
+    ({"protocol": None}, "the protocol"),
+    ({"vendors": ()}, "the choice of vendors"),
+    ({"protocol": None, "vendors": ()}, "the protocol, with the choice of vendors"),
+    ({"oversubscription": 64}, "the oversubscription"),
+    ({"joined_rails": False}, "that rails must be joined"),
+    ({"rack_kw": None}, "the rack density"),
+    ({"keep": ()}, "what is kept as designed"),
+)
+
+
+class Fabric(Frozen):
+    """Floors are for the whole design."""
+
+    # With the balancing that bounds the time of all others, whether or not it is on offer.
+    probe: Option
+    balancings: tuple[Balancing | None, ...]
+    switch_cost: float
+    floor_cost: float
+    floor_kw: float
+
+
+class Space(Frozen):
+    # A family's fabrics have the same leaves and bandwidth, and differ in the speed of uplinks.
+    families: tuple[tuple[Fabric, ...], ...] = ()
+    placements: tuple[LeafPlacement, ...] = ()
+    # The design's cost without the searched network.
+    rest_cost: float = 0
+    # Whether the design as it stands keeps to the limits other than budget and load.
+    allows_the_design: bool = False
+    sized: int = 0
+    pruned: dict[Pruning, int] = {}
+    left_out: dict[str, str] = {}
+    # Why there are no fabrics, if there are none.
+    binding: str | None = None
+
+
+def space_of(design: Design, search: Search) -> Space:
+    """Raises DesignError."""
+    shipped = load_catalog()
+    rest = _without_the_network(design, search, shipped)
+    if binding := _fault_of_the_rest(rest, search):
+        return Space(binding=binding)
+    survey = _Survey(design, search, shipped, rest)
+    if families := survey.families():
+        own = survey.network.leaf_placement
+        return Space(
+            families=families,
+            placements=(own,) if "leaf_placement" in search.keep else _PLACEMENTS,
+            rest_cost=float(rest.summary.network_cost.amount),
+            allows_the_design=survey.allows_the_design(),
+            sized=survey.sized,
+            pruned=dict(survey.pruned),
+            left_out=survey.shelf.left_out(),
+        )
+    binding = "No switch in the catalog can join these nodes."
+    for values, limit in _LIFTED:
+        lifted = search.model_copy(update=values)
+        if lifted != search and _Survey(design, lifted, shipped, rest).families():
+            binding = f"What binds is {limit}: no fabric fits the nodes until that is lifted."
+            break
+    return Space(binding=binding, left_out=survey.shelf.left_out())
+
+
+def _without_the_network(design: Design, search: Search, catalog: Catalog) -> Plan:
+    network = search.network_in(design)
+    rack_kw = search.rack_kw or design.site.rack_power_kw
+    rest = {
+        "networks": tuple(each for each in design.networks if each != network),
+        "site": design.site.model_copy(update={"rack_power_kw": rack_kw}),
+    }
+    plan = build_plan(design.model_copy(update=rest).as_planned(), catalog)
+    if plan.summary.network_cost.unpriced_lines and plan.summary.is_buildable:
+        message = "Costs cannot be compared, as parts of the other networks have no price."
+        raise refusal("", f"{message} The bill shows which.")
+    return plan
+
+
+def _fault_of_the_rest(rest: Plan, search: Search) -> str | None:
+    errors = [each for each in rest.summary.findings if each.severity == "error"]
+    overloads = [each for each in errors if each.code == "rack-over-power"]
+    if overloads and search.rack_kw:
+        return f"What binds is the rack density. {overloads[0].cause}"
+    return f"The rest of the design cannot be built. {errors[0].cause}" if errors else None
+
+
+class _Survey:
+    def __init__(self, design: Design, search: Search, catalog: Catalog, rest: Plan) -> None:
+        self._design, self._search, self._shipped = design, search, catalog
+        self._catalog = with_own_parts(catalog, design)
+        self._prices, self._rest = Prices(design.prices, self._catalog), rest.summary
+        self.network = search.network_in(design)
+        self.shelf = Shelf(design, search, self._catalog)
+        self.sized = 0
+        self.pruned: Counter[Pruning] = Counter()
+
+    def families(self) -> tuple[tuple[Fabric, ...], ...]:
+        """The cheapest first, and so within each."""
+        families: dict[object, list[Fabric]] = defaultdict(list)
+        built_with: dict[object, list[Switch]] = defaultdict(list)
+        for option, sized in self._sizings():
+            leaf, rivals = sized.switches.leaf, built_with[_wiring_of(sized)]
+            if not self._tolerates(sized):
+                self.pruned["intolerable"] += 1
+            elif leaf in rivals:
+                self.pruned["same"] += 1
+            elif any(self.shelf.is_no_worse(each, leaf) for each in rivals):
+                self.pruned["outdone"] += 1
+            else:
+                rivals.append(leaf)
+                families[_family_of(sized)].append(self._fabric(option, sized))
+        in_order = (sorted(each, key=lambda f: round(f.floor_cost)) for each in families.values())
+        return tuple(sorted(map(tuple, in_order), key=lambda family: family[0].floor_cost))
+
+    def allows_the_design(self) -> bool:
+        networks = check_design(self._design, self._shipped)
+        sized = next(each for each in networks if each.network.id == self.network.id)
+        rack_kw = self._design.site.rack_power_kw
+        return (
+            all(map(self.shelf.allows, (sized.switches.leaf, sized.switches.spine)))
+            and self._tolerates(sized)
+            and rack_kw <= (self._search.rack_kw or rack_kw)
+        )
+
+    def _tolerates(self, sized: SizedNetwork) -> bool:
+        upper = sized.fabric.upper
+        at_spines = upper.spine_downlinks / upper.spine_uplinks if upper.cores else 1
+        ratio = (sized.fabric.counts.oversubscription or 1) * max(at_spines, 1)
+        has_rails_apart = sized.network.topology == "rail-only" and self._search.joined_rails
+        return round(ratio, 2) <= self._search.oversubscription and not has_rails_apart
+
+    def _options(self, leaf: Switch) -> Iterator[Option]:
+        """Each has the fewest tiers that it can, as another adds switches and no bandwidth."""
+        network, most = self.network, self._search.oversubscription
+        topologies = _GPU_TOPOLOGIES if network.joins_gpus else _OTHER_TOPOLOGIES
+        modes = (leaf.uplink_ports or leaf.ports).modes
+        speeds = sorted({gbps for _, gbps in modes if gbps >= _LEAST_UPLINK_GBPS}, reverse=True)
+        ratios = sorted({*_RATIOS, most, network.oversubscription or 1})
+        usual: dict[Dimension, Iterable[object]] = {
+            "topology": dict.fromkeys([*topologies, network.topology or topologies[0]]),
+            "planes": sorted({*_PLANES, network.planes}),
+            "uplink_gbps": speeds or [None],
+            "oversubscription": [each for each in ratios if each <= most],
+            "tiers": [None],
+            "leaf_placement": ["auto"],
+        }
+        choices = {key: values for key, values in usual.items() if key not in self._search.keep}
+        first = Option.of(network)
+        if "switch" not in self._search.keep:
+            first = first.but(switch=leaf.id, spine_switch=None)
+        if "media" not in self._search.keep:
+            first = first.but(media="auto", prefer="cost")
+        for values in product(*choices.values()):
+            yield first.but(**dict(zip(choices, values, strict=True)))
+
+    def _sizings(self) -> Iterator[tuple[Option, SizedNetwork]]:
+        for leaf in self.shelf.leaves():
+            for option in self._options(leaf):
+                if sized := self._size(option):
+                    yield option, sized
+                if sized and sized.fabric.counts.tiers < _MOST_TIERS:
+                    continue
+                for flatter in self._flatter(option, leaf):
+                    wider = self._size(flatter)
+                    if wider and (not sized or wider.fabric.counts.tiers < _MOST_TIERS):
+                        yield flatter, wider
+
+    def _flatter(self, option: Option, leaf: Switch) -> Iterator[Option]:
+        """Ways to reach more nodes with as many tiers."""
+        for spine in self.shelf.larger_spines(leaf):
+            yield option.but(spine_switch=spine.id)
+        if "planes" not in self._search.keep and option.planes == _PLANES[-1]:
+            yield option.but(planes=_MOST_PLANES)
+
+    def _size(self, option: Option) -> SizedNetwork | None:
+        changed = self.network.model_copy(update=option.values(self._search))
+        networks = tuple(
+            changed if each == self.network else each for each in self._design.networks
+        )
+        design = self._design.model_copy(update={"networks": networks})
+        outcome = fit(design, [changed.id], self._shipped)
+        self.sized += 1
+        sized = None if outcome.obstacles else outcome.networks[0]
+        if sized and self._balancings(sized):
+            return sized
+        self.pruned["unfit"] += 1
+        return None
+
+    def _balancings(self, sized: SizedNetwork) -> tuple[Balancing | None, ...]:
+        leaf, own = sized.switches.leaf, self.network.balancing
+        if sized.fabric.counts.spines:
+            return self.shelf.balancings(leaf, sized.switches.spine)
+        # There is nothing to balance.
+        return (own if own in (leaf.balancing or ()) else None,)
+
+    def _fabric(self, option: Option, sized: SizedNetwork) -> Fabric:
+        floor, balancings = floor_of(sized, self._prices, self._catalog), self._balancings(sized)
+        rest_cost = float(self._rest.network_cost.amount)
+        return Fabric(
+            probe=option.but(balancing="adaptive" if sized.fabric.counts.spines else balancings[0]),
+            balancings=balancings,
+            switch_cost=floor.switch_cost,
+            floor_cost=rest_cost + floor.switch_cost + floor.cabling_cost,
+            floor_kw=self._rest.max_kw + floor.kw,
+        )
+
+
+def _shape_of(sized: SizedNetwork) -> tuple[object, ...]:
+    """Which nodes share a leaf, and the bandwidth that leads on from it."""
+    fabric = sized.fabric
+    uplinks_gbps = fabric.leaf.uplinks * sized.switches.leaf_uplink.mode.gbps
+    leaves = replace(fabric.leaf, uplinks=0, downlinks=0)
+    return fabric.planes, fabric.copies, fabric.counts.tiers, leaves, uplinks_gbps
+
+
+def _family_of(sized: SizedNetwork) -> object:
+    switches = sized.switches
+    return switches.leaf.id, sized.fabric.counts.spines and switches.spine.id, _shape_of(sized)
+
+
+def _wiring_of(sized: SizedNetwork) -> object:
+    """The same for fabrics that differ only in their model of switch."""
+    fabric, switches = sized.fabric, sized.switches
+    own_spine = (
+        switches.spine.id if fabric.counts.spines and switches.spine != switches.leaf else ""
+    )
+    uplinks = fabric.leaf.uplinks and (switches.leaf_uplink, switches.spine_socket, own_spine)
+    downlinks = tuple(sized.downlink_sockets.values())
+    return switches.leaf.protocol, _shape_of(sized), fabric.upper, downlinks, uplinks

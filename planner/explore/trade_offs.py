@@ -1,0 +1,147 @@
+"""What a search has found: the best options, and what each trades against the design."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from planner.explore.options import Caveat, Figures, Obstacle, Option, Outcome, Score
+from planner.explore.rounds import Progress
+from planner.facility.power import HOURS_A_YEAR
+
+_BILLION = 1e9
+
+
+@dataclass(frozen=True)
+class Trade:
+    """Against the design as it stands. Above nought is more."""
+
+    cost: float
+    kw: float
+    time_share: float
+
+
+@dataclass(frozen=True)
+class Choice:
+    # None is the design as it stands.
+    option: Option | None
+    figures: Figures
+    score: Score
+    # In words: what differs from the design, or all of it if the design has no plan.
+    changes: tuple[str, ...]
+    # Those that the design does not have already.
+    caveats: tuple[Caveat, ...]
+    # None if the design has no time or no cost.
+    trade: Trade | None
+    # The networks, and all racks' energy over the years.
+    ownership_cost: float
+    # That and the servers, over the tokens trained in those years. None unless it is training.
+    cost_a_billion_tokens: float | None
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """The nearest that any option comes to each limit that binds. The other is None."""
+
+    least_cost: float | None
+    least_kw: float | None
+    # Each limit can be met, and each figure is the least within the other limit.
+    is_joint: bool = False
+
+
+class TradeOffs:
+    def __init__(self, progress: Progress) -> None:
+        self.progress, self.search = progress, progress.search
+        self._start = progress.outcomes.get(None)
+
+    @cached_property
+    def start(self) -> Choice | None:
+        return self._choice(self._start) if self._start and self._start.score else None
+
+    @cached_property
+    def tried(self) -> list[Choice]:
+        """All that can be built, from the cheapest. Of equals, only the least changed is listed."""
+        choices = (self._choice(self.progress.outcomes[each]) for each in self.progress.scores)
+        by_score: dict[Score, Choice] = {}
+        for each in sorted(choices, key=lambda c: (c.score, c.option is not None, len(c.changes))):
+            by_score.setdefault(each.score, each)
+        return list(by_score.values())
+
+    @cached_property
+    def best(self) -> list[Choice]:
+        """Those within the limits that no other beats on cost, load and time."""
+        best: list[Choice] = []
+        for each in self.tried:
+            is_beaten = any(cheaper.score.matches(each.score) for cheaper in best)
+            if self.search.affords(*each.score[:2]) and not is_beaten:
+                best.append(each)
+        return best
+
+    @property
+    def best_value(self) -> Choice | None:
+        valued = [each for each in self.best if each.cost_a_billion_tokens]
+        return min(valued, key=lambda each: each.cost_a_billion_tokens or 0, default=None)
+
+    @property
+    def set_aside(self) -> list[tuple[Obstacle, int, str]]:
+        """Each obstacle, how many options met it, and the reason of one."""
+        failed = [each for each in self.progress.outcomes.values() if each.option]
+        counts = Counter(each.obstacle for each in failed)
+        return [
+            (obstacle, count, next(each.why for each in failed if each.obstacle == obstacle))
+            for obstacle, count in counts.most_common()
+            if obstacle
+        ]
+
+    @property
+    def shortfall(self) -> Shortfall | None:
+        if self.best or not self.tried:
+            return None
+        scores, search = [each.score for each in self.tried], self.search
+        costs = [each.network_cost for each in scores if search.affords(0, each.max_kw)]
+        loads = [each.max_kw for each in scores if search.affords(each.network_cost, 0)]
+        if costs or loads:
+            least = min(costs, default=None), min(loads, default=None)
+            return Shortfall(*least, is_joint=all(least))
+        return Shortfall(min(s.network_cost for s in scores), min(s.max_kw for s in scores))
+
+    def _choice(self, outcome: Outcome) -> Choice:
+        figures, score, years = outcome.figures, outcome.score, self.search.years
+        assert figures is not None
+        assert score is not None
+        before = self._start.figures if self._start else None
+        traits = before.traits if before else {}
+        known = {each.code for each in before.caveats} if before else set()
+
+        ownership_cost = figures.network_cost + years * figures.yearly_energy_cost
+        return Choice(
+            option=outcome.option,
+            figures=figures,
+            score=score,
+            changes=tuple(
+                words for key, words in figures.traits.items() if traits.get(key) != words
+            ),
+            caveats=tuple(each for each in figures.caveats if each.code not in known),
+            trade=self._trade(score),
+            ownership_cost=ownership_cost,
+            cost_a_billion_tokens=_cost_of_work(outcome, figures, ownership_cost, years),
+        )
+
+    def _trade(self, score: Score) -> Trade | None:
+        if not (self._start and (before := self._start.score)):
+            return None
+        return Trade(
+            cost=round(score.network_cost - before.network_cost, 2),
+            kw=round(score.max_kw - before.max_kw, 3),
+            time_share=score.time_s / before.time_s - 1,
+        )
+
+
+def _cost_of_work(
+    outcome: Outcome, figures: Figures, ownership_cost: float, years: float
+) -> float | None:
+    """Until the whole bill has prices, the GPUs are counted at the workload's hourly price."""
+    if outcome.tokens_per_s is None or outcome.hourly_rent is None:
+        return None
+    hours = years * HOURS_A_YEAR
+    servers = outcome.hourly_rent * hours if figures.other_cost is None else figures.other_cost
+    return (ownership_cost + servers) / (outcome.tokens_per_s * hours * 3600) * _BILLION

@@ -1,0 +1,39 @@
+"""A planned network's choices, each in a few words."""
+
+from planner.design.model import FIXED_PARTS, Network
+from planner.fabric.attachment import PROTOCOL_NAMES
+from planner.plan import Plan
+from planner.wording import BALANCING_NAMES, counted, ratio
+
+
+def traits_of(plan: Plan, network: Network) -> dict[str, str]:
+    """What does not apply to this fabric is left out."""
+    facts, switches = plan.summary.networks[network.name], plan.catalog.switches
+    has_own_spine = facts.spine_switch not in (None, facts.leaf_switch)
+    traits = {
+        "switch": switches[facts.leaf_switch].name,
+        "spine": has_own_spine and f"{switches[str(facts.spine_switch)].name} spines",
+        "protocol": PROTOCOL_NAMES[facts.protocol],
+        "topology": facts.topology,
+        "oversubscription": facts.oversubscription and ratio(facts.oversubscription),
+        "tiers": counted(facts.tiers, "tier"),
+        "planes": counted(facts.planes, "plane"),
+        "uplink_gbps": facts.uplink_gbps and f"{facts.uplink_gbps:,}G uplinks",
+        "balancing": facts.spines and f"{BALANCING_NAMES[facts.balancing]} balancing",
+        "media": _media(network),
+        "leaf_placement": _placement(network),
+        "rack_kw": f"{plan.design.site.rack_power_kw:g} kW racks",
+    }
+    return {key: str(words) for key, words in traits.items() if words}
+
+
+def _media(network: Network) -> str:
+    if any(getattr(network, key) for key in FIXED_PARTS.values()):
+        return "fixed optics"
+    kind = "media" if network.media == "auto" else network.media
+    return f"{'cheapest' if network.prefer == 'cost' else 'lowest-power'} {kind}"
+
+
+def _placement(network: Network) -> str:
+    placement = network.leaf_placement
+    return "leaves placed automatically" if placement == "auto" else f"{placement} leaves"

@@ -1,0 +1,79 @@
+"""Planning and simulating one option, as any design is."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+from planner.baseline import Baseline
+from planner.design.model import Design, Network
+from planner.design.workloads import Training
+from planner.errors import DesignError
+from planner.explore.options import Caveat, Figures, Option, Outcome
+from planner.explore.search import Search
+from planner.explore.traits import traits_of
+from planner.pipeline import build_plan
+from planner.plan import Plan
+from planner.simulation.study import Study
+from planner.summary.findings import Finding
+
+# Notes that bear on the choice between fabrics. Every warning does.
+_WEIGHTY_NOTES = ("cross-rail", "balancing-support")
+
+
+def try_options(
+    options: Iterable[Option | None],
+    design: Design,
+    search: Search,
+    baseline: Baseline | None = None,
+) -> list[Outcome]:
+    return [_tried(option, design, search, baseline) for option in options]
+
+
+def _tried(
+    option: Option | None, design: Design, search: Search, baseline: Baseline | None
+) -> Outcome:
+    """With no option, it is the design as it stands."""
+    try:
+        design = option.applied_to(design, search) if option else design
+        plan = build_plan(design, baseline=baseline)
+    except DesignError as error:
+        return Outcome(option=option, obstacle="unbuildable", why=error.problems[0].message)
+    known = {"option": option, "figures": _figures(plan, search.network_in(design))}
+    if not plan.summary.is_buildable:
+        return Outcome(**known, obstacle="unbuildable", why=plan.summary.findings[0].cause)
+    if plan.summary.network_cost.unpriced_lines:
+        return Outcome(**known, obstacle="unpriced", why="Some of its parts have no price.")
+    try:
+        run = Study(plan, design, search.workload_in(design), compares=False).median_run()
+    except DesignError as error:
+        return Outcome(**known, obstacle="untimed", why=error.problems[0].message)
+    if isinstance(run, Finding):
+        return Outcome(**known, obstacle="untimed", why=run.cause)
+    step, workload = run.figures.step, design.workloads[search.workload_in(design)]
+    if not (step and isinstance(workload, Training)):
+        return Outcome(**known, time_s=run.time_s)
+    rent = step.gpus * workload.gpu_hour_price
+    return Outcome(**known, time_s=run.time_s, tokens_per_s=step.tokens_per_s, hourly_rent=rent)
+
+
+def _figures(plan: Plan, network: Network) -> Figures:
+    summary = plan.summary
+    switches = plan.devices.filter(network=network.name)
+    other_cost = summary.total_cost.amount - summary.network_cost.amount
+    caveats = {
+        each.code: Caveat(code=each.code, cause=each.cause)
+        for each in reversed(summary.findings)
+        if each.severity == "warning" or each.code in _WEIGHTY_NOTES
+    }
+    return Figures(
+        network_cost=float(summary.network_cost.amount),
+        max_kw=summary.max_kw,
+        is_estimate=summary.network_cost.estimated_lines > 0,
+        other_cost=None if summary.total_cost.unpriced_lines else float(other_cost),
+        yearly_energy_cost=summary.energy.yearly_cost,
+        traits=traits_of(plan, network),
+        optics_set_the_peak=not switches.filter(
+            pl.col("typical_kw") >= pl.col("max_kw"), pl.col("max_kw") > 0
+        ).is_empty(),
+        caveats=tuple(caveats.values()),
+    )

@@ -1,0 +1,47 @@
+from functools import cached_property
+
+from django.db import models
+
+from planner import Design, parse_design
+from planner.explore.options import Outcome
+from planner.explore.rounds import Progress
+from planner.explore.search import Search
+from planner.explore.space import Space
+from studio.jobs.models import Job, State
+from studio.projects.models import Project
+
+
+class Exploration(models.Model):
+    """One search. Its outcomes are the results of its job's parts."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="explorations")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="exploration")
+    document = models.JSONField()
+    asked = models.JSONField()
+    baseline_key = models.CharField(max_length=64, blank=True)
+    # A hash of the catalog and the engines' versions. With another, its figures no longer hold.
+    basis = models.CharField(max_length=64)
+    # Empty until a worker has sized the fabrics.
+    space_json = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Search in {self.project}"
+
+    @cached_property
+    def design(self) -> Design:
+        return parse_design(self.document)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search.model_validate(self.asked)
+
+    def progress(self) -> Progress | None:
+        if not self.space_json:
+            return None
+        done = self.job.parts.filter(state=State.DONE).order_by("pk")
+        results = done.values_list("result", flat=True)
+        outcomes = (Outcome.model_validate(each) for result in results for each in result or ())
+        return Progress(Space.model_validate_json(self.space_json), self.search, outcomes)

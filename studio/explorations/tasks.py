@@ -1,0 +1,41 @@
+"""What the workers do for a search. Each task is safe to run twice."""
+
+from typing import Any
+
+from planner.explore.options import Option
+from planner.explore.space import space_of
+from studio.explorations.models import Exploration
+from studio.jobs.models import Job
+from studio.jobs.running import Parts, job_task
+from studio.projects.plans import baseline_of
+
+EXPLORE = "explore"
+TRY_OPTIONS = "try-options"
+
+
+@job_task(EXPLORE)
+def explore(job: Job) -> Parts | None:
+    """It hands out a round of options, and is run again when those are done."""
+    exploration = Exploration.objects.get(job=job)
+    if not exploration.space_json:
+        exploration.space_json = space_of(exploration.design, exploration.search).model_dump_json()
+        exploration.save(update_fields=["space_json"])
+    progress = exploration.progress()
+    batches = progress.next_batches() if progress else []
+    arguments = [{"options": [each and each.model_dump() for each in batch]} for batch in batches]
+    return Parts(TRY_OPTIONS, arguments) if arguments else None
+
+
+@job_task(TRY_OPTIONS)
+def try_batch(job: Job, options: list[dict[str, Any] | None]) -> list[dict[str, Any]]:
+    # Here, so that only the worker for simulations loads Numba.
+    from planner.explore.trying import try_options
+
+    exploration = Exploration.objects.defer("space_json").get(job=job.parent_id)
+    outcomes = try_options(
+        [Option.model_validate(each) if each else None for each in options],
+        exploration.design,
+        exploration.search,
+        baseline_of(exploration.baseline_key),
+    )
+    return [each.model_dump(mode="json") for each in outcomes]

@@ -1,0 +1,102 @@
+"""A search's results in sentences, for its page and its command alike."""
+
+from planner.design.workloads import Workload
+from planner.explore.trade_offs import Shortfall, Trade, TradeOffs
+from planner.wording import counted
+from studio.quantities import quantity
+
+_JOBS = {"training": "step", "split-inference": "cache transfer", "flows": "flows"}
+_OBSTACLES = {
+    "unbuildable": "cannot be built",
+    "unpriced": "cannot be priced",
+    "untimed": "cannot run the workload",
+}
+_PRUNINGS = {
+    "unfit": "do not fit the nodes",
+    "intolerable": "are too oversubscribed, or leave the rails apart",
+    "same": "come to the same as another",
+    "outdone": "are another's wiring on a switch that is no better in price, power or speed",
+}
+# Less would be shown as nought.
+_LEAST_COST, _LEAST_KW, _LEAST_SHARE = 0.5, 0.05, 0.00005
+
+
+def job_of(workload: Workload) -> str:
+    return _JOBS.get(workload.kind, workload.kind)
+
+
+def trade_in_words(trade: Trade, currency: str, job: str) -> str:
+    """
+    >>> trade_in_words(Trade(-1.1e6, -12, 0.04), "USD", "step")
+    'Saves $1.10M, draws 12.0 kW less and slows the step 4%.'
+    >>> trade_in_words(Trade(900, 0, -0.0123), "EUR", "step")
+    'Costs 900 EUR more and shortens the step 1.2%.'
+    """
+    cost, kw = quantity(abs(trade.cost), currency), quantity(abs(trade.kw), "kW")
+    clauses = []
+    if abs(trade.cost) >= _LEAST_COST:
+        clauses.append(f"saves {cost}" if trade.cost < 0 else f"costs {cost} more")
+    if abs(trade.kw) >= _LEAST_KW:
+        clauses.append(f"draws {kw} {'less' if trade.kw < 0 else 'more'}")
+    if abs(trade.time_share) >= _LEAST_SHARE:
+        percent = float(f"{abs(trade.time_share) * 100:.2g}")
+        clauses.append(f"{'shortens' if trade.time_share < 0 else 'slows'} the {job} {percent:,g}%")
+    else:
+        clauses.append("takes as long")
+    sentence = " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def why_there_is_none(found: TradeOffs, currency: str) -> str | None:
+    """For a search that is over."""
+    if found.best:
+        return None
+    if found.shortfall:
+        return _shortfall_in_words(found.shortfall, found, currency)
+    return found.progress.space.binding or " ".join(["No option works.", *_set_aside(found)])
+
+
+def _shortfall_in_words(shortfall: Shortfall, found: TradeOffs, currency: str) -> str:
+    budget, most = quantity(found.search.budget, currency), _exactly(found.search.max_kw)
+    cost, load = quantity(shortfall.least_cost, currency), _exactly(shortfall.least_kw)
+    if shortfall.is_joint:
+        return (
+            f"The budget and the load bind together. Within {most}, the cheapest option costs "
+            f"{cost}. Within {budget}, the lowest load is {load}."
+        )
+    sentences = []
+    if shortfall.least_cost:
+        sentences.append(f"The budget of {budget} binds: the cheapest option costs {cost}.")
+    if shortfall.least_kw:
+        sentences.append(f"The limit of {most} binds: the lowest load is {load}.")
+    return " ".join(sentences)
+
+
+def _exactly(load_kw: float | None) -> str:
+    """Options differ by less than megawatts would show."""
+    return f"{load_kw or 0:,.1f} kW"
+
+
+def _set_aside(found: TradeOffs) -> list[str]:
+    return [
+        f"{counted(count, 'option')} {_OBSTACLES[obstacle]}. For one: {why}"
+        for obstacle, count, why in found.set_aside
+    ]
+
+
+def account_of(found: TradeOffs) -> list[str]:
+    """What was searched, pruned and tried."""
+    progress, space = found.progress, found.progress.space
+    sentences = []
+    if space.sized:
+        pruned = "".join(f" {count:,} {_PRUNINGS[why]}." for why, count in space.pruned.items())
+        tried = counted(len(progress.outcomes), "option")
+        sentences.append(f"Arithmetic sized {counted(space.sized, 'fabric')}.{pruned}")
+        sentences.append(f"{tried} went on to be planned, and simulated if they could be built.")
+    sentences += _set_aside(found)
+    sentences += [f"{name} was left out. {why}" for name, why in space.left_out.items()]
+    if (start := progress.outcomes.get(None)) and start.obstacle:
+        sentences.append(f"The design itself {_OBSTACLES[start.obstacle]}. {start.why}")
+    if progress.is_cut_short:
+        sentences.append("The search stopped at its limit. Narrow it, to see the rest.")
+    return sentences

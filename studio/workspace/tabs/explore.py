@@ -1,0 +1,119 @@
+"""The tab that searches for a better network, and shows what each option trades."""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from planner import Design, DesignError, Plan
+from planner.design.workloads import Training
+from planner.explore.options import Option
+from planner.explore.search import Dimension, Search, vendors_in
+from planner.explore.trade_offs import Choice, TradeOffs
+from planner.fabric.attachment import PROTOCOL_NAMES
+from studio import trades
+from studio.explorations.models import Exploration
+from studio.explorations.searching import Explorer
+from studio.figures.exploring import trade_offs
+from studio.jobs.models import State
+from studio.workspace.tabs.request import Context, Request
+
+# In a page's address, `workload` selects one for the inspector.
+_PARAMETERS = {key: f"search_{key}" for key in Search.model_fields}
+_LISTS = ("vendors", "keep")
+_DIMENSIONS: dict[Dimension, str] = {
+    "switch": "Switch",
+    "topology": "Topology",
+    "tiers": "Tiers",
+    "planes": "Planes",
+    "uplink_gbps": "Uplink speed",
+    "oversubscription": "Oversubscription",
+    "media": "Media",
+    "leaf_placement": "Leaf placement",
+    "balancing": "Balancing",
+}
+
+
+def typed_in(form: QueryDict) -> dict[str, Any]:
+    """The fields of a search that are filled in."""
+    fields = {
+        key: form.getlist(name) if key in _LISTS else form.get(name, "").strip()
+        for key, name in _PARAMETERS.items()
+    }
+    return {key: value for key, value in fields.items() if value}
+
+
+def explore(request: Request, plan: Plan) -> Context:
+    workspace = request.workspace
+    if not (explorer := workspace.explorer):
+        return {}
+    design, latest = explorer.design, explorer.latest()
+    # The limits of one that no longer holds are still worth keeping.
+    earlier = latest or workspace.project.explorations.only("asked").first()
+    context: Context = {
+        "explorer": explorer,
+        "currency": design.prices.currency,
+        "is_outdated": earlier and not latest,
+        "vendors": vendors_in(explorer.catalog),
+        "protocols": PROTOCOL_NAMES,
+        "dimensions": _DIMENSIONS,
+        "asked": earlier.asked if earlier else _usual(design),
+    }
+    if "form" in request.query:
+        context |= {"asked": typed_in(request.query), "errors": _errors(request.query, explorer)}
+    if latest:
+        context |= {"job": latest.job, "runs": [latest.job], **_results(latest, design)}
+    return context
+
+
+def _usual(design: Design) -> dict[str, Any]:
+    """A training step, as that also gives a cost of work."""
+    steps = (each.name for each in design.workloads if isinstance(each, Training))
+    return Search(workload=next(steps, None)).model_dump()
+
+
+def _errors(form: QueryDict, explorer: Explorer) -> dict[str, str]:
+    try:
+        explorer.read(typed_in(form))
+    except DesignError as error:
+        return {each.field.partition("[")[0]: each.message for each in error.problems}
+    return {}
+
+
+def _results(exploration: Exploration, design: Design) -> Context:
+    search, currency = exploration.search, design.prices.currency
+    workload, network = design.workloads[search.workload_in(design)], search.network_in(design)
+    job_name = trades.job_of(workload)
+    context: Context = {
+        "search": search,
+        "network": network,
+        "job_name": job_name,
+        "is_training": isinstance(workload, Training),
+    }
+    if not (progress := exploration.progress()):
+        return context
+    found = TradeOffs(progress)
+    start = Option.of(search.network_in(exploration.design))
+
+    def row(number: int | None, choice: Choice) -> Context:
+        trade = choice.trade and trades.trade_in_words(choice.trade, currency, job_name)
+        return {
+            "number": number,
+            "choice": choice,
+            "trade": trade,
+            "is_in_use": (choice.option or start) == Option.of(network)
+            and (not choice.option or choice.option.applied_to(design, search) == design),
+            "is_best_value": choice == found.best_value,
+        }
+
+    rows = [row(number, each) for number, each in enumerate(found.best, 1)]
+    if found.start and found.start not in found.best:
+        rows.insert(0, row(None, found.start))
+    is_over = exploration.job.state == State.DONE
+    return context | {
+        "found": found,
+        "rows": rows,
+        "chart": trade_offs(found, currency, job_name) if found.tried else None,
+        "binding": is_over and trades.why_there_is_none(found, currency),
+        "account": trades.account_of(found),
+        "has_estimates": any(each.figures.is_estimate for each in found.tried),
+    }

@@ -1,0 +1,231 @@
+from functools import cache
+from itertools import product
+
+import pytest
+
+from planner import DesignError, build_plan, limits, parse_design
+from planner.catalog.catalog import load_catalog
+from planner.design.own_parts import with_own_parts
+from planner.explore.answer import candidates
+from planner.explore.options import Option, is_same_setting
+from planner.explore.rounds import TIME_TIE, Progress
+from planner.explore.search import read_search
+from planner.explore.space import space_of
+from planner.explore.trade_offs import TradeOffs
+from planner.explore.trying import try_options
+from planner.simulation.study import Study
+from studio.trades import account_of, why_there_is_none
+from tests.designs import all_reduce, design, network, pool
+
+EVERY_VALUE = {
+    "switch": ["sn5600", "sn5610", "qm9700", "qm8700", "q3400"],
+    "topology": ["rail-optimized", "rail-only", "top-of-rack"],
+    "tiers": [None, 3],
+    "planes": [1, 2, 4],
+    "uplink_gbps": [100, 200, 400, 800],
+    "oversubscription": [1, 2, 3],
+    "media": ["auto", "fibre", "multimode", "single-mode"],
+    "leaf_placement": ["auto", "in-rack", "mid-row", "end-of-row"],
+    "balancing": ["ecmp", "adaptive", "spray"],
+}
+STEP = {"name": "step", "kind": "training", "pool": "gpu", "placement": "scattered"}
+
+
+def cluster(workload=None, count=24, more=None, **settings):
+    usual = {"switch": "sn5600", "topology": "top-of-rack", "balancing": "adaptive"}
+    workload = workload or all_reduce(placement="scattered", bytes=10**7)
+    networks = [network(**usual | settings)]
+    return parse_design(design([pool(count=count)], networks, workloads=[workload], **more or {}))
+
+
+def asking(start, varied, **limits):
+    fields = {"keep": [key for key in EVERY_VALUE if key not in varied], **limits}
+    return read_search(fields, start, with_own_parts(load_catalog(), start))
+
+
+def searched(start, *varied, **limits):
+    search = asking(start, varied, **limits)
+    space, outcomes = space_of(start, search), []
+    while batches := (progress := Progress(space, search, outcomes)).next_batches():
+        outcomes += try_options([each for batch in batches for each in batch], start, search)
+    return TradeOffs(progress)
+
+
+@cache
+def ratios(**limits):
+    return searched(cluster(), "oversubscription", **limits)
+
+
+@pytest.mark.parametrize(
+    "varied",
+    [
+        ("switch", "oversubscription"),
+        ("topology", "tiers", "planes"),
+        ("uplink_gbps", "leaf_placement"),
+        ("media", "oversubscription"),
+        ("balancing", "oversubscription"),
+    ],
+    ids="-".join,
+)
+def test_pruning_loses_no_option_that_trying_them_all_would_find(varied):
+    start = cluster(congestion_control="none")
+    found = searched(start, *varied, vendors=["nvidia"])
+    own = Option.of(start.networks[0])
+    everything = [
+        own.but(**dict(zip(varied, values, strict=True)))
+        for values in product(*(EVERY_VALUE[key] for key in varied))
+    ]
+    scores = [each.score for each in try_options(everything, start, found.search) if each.score]
+
+    assert len(set(scores)) > len(found.best)
+    for score in scores:
+        to_match = score._replace(time_s=score.time_s * (1 + TIME_TIE))
+        assert any(each.score.matches(to_match) for each in found.best), score
+
+
+@pytest.mark.parametrize("balancing", ["adaptive", "ecmp"])
+def test_an_options_figures_are_those_of_its_design(balancing):
+    start = cluster(balancing=balancing, congestion_control="none")
+    listed = candidates(searched(start, "oversubscription"), start)
+    assert len(listed) > 1
+    for each in listed:
+        chosen = parse_design(each["design"])
+        plan = build_plan(chosen)
+        run = Study(plan, chosen, 0, compares=False).report().as_designed
+        assert (run.balancing, run.time_s) == (balancing, each["time_s"])
+        assert float(plan.summary.network_cost.amount) == each["network_cost"]
+        assert plan.summary.max_kw == each["max_kw"]
+
+
+def test_oversubscription_trades_cost_for_time():
+    cheapest, *_, dearest = ratios().best
+    assert (cheapest.changes, dearest.option) == (("3:1",), None)
+    assert cheapest.trade.cost == pytest.approx(cheapest.score[0] - dearest.score[0])
+    assert cheapest.trade.cost < 0 < cheapest.trade.time_share
+    codes = {each.code for each in cheapest.caveats}
+    assert "oversubscribed" in codes
+    assert not codes & {each.code for each in dearest.figures.caveats}
+
+
+@pytest.mark.parametrize("server_price", [None, 300_000])
+def test_the_cost_of_work_counts_servers_at_their_price_or_else_by_the_hour(server_price):
+    quotes = [{"part": "dgx-h100", "price": server_price}] if server_price else []
+    start = cluster(STEP | {"gpu_hour_price": 2}, count=16, more={"prices": {"quotes": quotes}})
+    summary, hours = (plan := build_plan(start)).summary, 3 * 8760
+    step = Study(plan, start, 0, compares=False).report().as_designed.step
+    rented = float(summary.network_cost.amount) + 128 * 2 * hours
+    bought = float(summary.total_cost.amount)
+    cost = (bought if server_price else rented) + 3 * summary.energy.yearly_cost
+    billions = step.tokens_per_s * hours * 3600 / 1e9
+    assert searched(start, years=3).start.cost_a_billion_tokens == pytest.approx(cost / billions)
+    assert ratios().start.cost_a_billion_tokens is None
+
+
+def test_no_option_passes_a_limit():
+    middle = ratios().best[1].score
+    assert ratios(budget=middle.network_cost).best[-1].score == middle
+    assert ratios(max_kw=middle.max_kw).best[-1].score.max_kw <= middle.max_kw
+    assert "3:1" not in [
+        each.figures.traits["oversubscription"] for each in ratios(oversubscription=2).tried
+    ]
+
+    found = searched(cluster(), "switch", protocol="InfiniBand", rack_kw=25)
+    assert found.start not in found.tried
+    for each in candidates(found, cluster()):
+        plan = build_plan(parse_design(each["design"]))
+        assert plan.summary.networks["backend"].protocol == "infiniband"
+        assert plan.racks["max_kw"].max() <= 25
+    assert found.best
+
+
+def test_rail_only_wins_unless_the_rails_must_be_joined():
+    def topologies(**limits):
+        found = searched(cluster(), "topology", **limits)
+        return {each.figures.traits["topology"] for each in found.tried}
+
+    assert topologies() - topologies(joined_rails=True) == {"rail-only"}
+
+
+def test_the_limit_that_binds_is_named_with_the_nearest_figure():
+    cheapest = ratios().best[0].score
+    assert why_there_is_none(ratios(), "USD") is None
+    assert ratios(budget=1000).shortfall.least_cost == cheapest.network_cost
+    assert why_there_is_none(ratios(budget=1000, max_kw=10**6), "USD").startswith(
+        "The budget of $1,000 binds: the cheapest option costs $"
+    )
+    assert why_there_is_none(ratios(budget=10**9, max_kw=10), "USD") == (
+        f"The limit of 10.0 kW binds: the lowest load is {cheapest.max_kw:,.1f} kW."
+    )
+    assert why_there_is_none(ratios(budget=1000, max_kw=10), "USD").count("binds") == 2
+
+
+def test_two_limits_that_can_each_be_met_bind_together():
+    thrifty = {"id": "thrifty", "like": "sn5600", "max_w": 1900, "vendor": "Own"}
+    hungry = thrifty | {"id": "hungry", "max_w": 3000}
+    quotes = [{"part": "thrifty", "price": 90_000}, {"part": "hungry", "price": 10_000}]
+    start = cluster(more={"parts": [thrifty, hungry], "prices": {"quotes": quotes}})
+    cheap, cool = (each.score for each in searched(start, "switch", vendors=["own"]).best)
+    found = searched(start, "switch", vendors=["own"], budget=cheap[0], max_kw=cool.max_kw)
+    assert (found.shortfall.least_cost, found.shortfall.least_kw) == (cool[0], cheap.max_kw)
+    assert "bind together" in why_there_is_none(found, "USD")
+
+
+@pytest.mark.parametrize(
+    ("limits", "binding"),
+    [
+        ({"protocol": "infiniband", "vendors": ["Arista"]}, "What binds is the protocol"),
+        ({"rack_kw": 8}, "What binds is the rack density"),
+        ({"oversubscription": 0.5}, "What binds is the oversubscription"),
+    ],
+)
+def test_a_limit_that_leaves_no_fabric_is_named(limits, binding):
+    assert why_there_is_none(searched(cluster(), "switch", **limits), "USD").startswith(binding)
+
+
+def test_what_has_no_price_is_not_taken_to_be_free():
+    start = cluster(
+        more={"prices": {"currency": "EUR", "quotes": [{"part": "sn5600", "price": 1}]}}
+    )
+    found = searched(start, "switch")
+    assert found.tried == []
+    assert "cannot be priced" in why_there_is_none(found, "EUR")
+    assert "NVIDIA Spectrum-4 SN5610 was left out. It has no price in EUR." in account_of(found)
+
+
+def test_balancing_that_a_switch_is_not_listed_for_is_never_offered():
+    start = cluster(congestion_control="none")
+    found = searched(start, "switch", "balancing", vendors=["Cisco"])
+    assert {each.option.balancing for each in found.tried} == {"ecmp"}
+
+
+def test_a_search_stops_at_its_limit_and_says_so(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OPTIONS", 3)
+    found = searched(cluster(), "oversubscription", "planes")
+    assert len(found.progress.outcomes) == 3
+    assert "stopped at its limit" in account_of(found)[-1]
+
+
+def test_a_search_holds_until_something_that_it_does_not_vary_changes():
+    start, found = cluster(), ratios()
+    assert is_same_setting(
+        start, found.best[0].option.applied_to(start, found.search), found.search
+    )
+    for other in (cluster(count=25), cluster(all_reduce()), cluster(STEP), cluster(queue_pairs=2)):
+        assert not is_same_setting(start, other, found.search)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"workload": "synk"}, "workload: There is no 'synk'. Did you mean 'sync'?"),
+        ({"vendors": ["Aristo"]}, "vendors: No switch is made by 'Aristo'. Did you mean 'Arista'?"),
+        ({"budget": "4,5M"}, "budget: "),
+        ({"budget": "nan"}, "budget: "),
+        ({"max_kw": "2 MW"}, "max_kw: "),
+        ({"keep": ["colour"]}, "keep"),
+    ],
+)
+def test_a_bad_limit_is_named(fields, message):
+    with pytest.raises(DesignError) as refused:
+        read_search(fields, cluster(), load_catalog())
+    assert str(refused.value).startswith(message)
