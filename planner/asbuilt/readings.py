@@ -17,6 +17,7 @@ from planner.asbuilt.readers.reading import (
     Reading,
     Sighting,
     UnreadableError,
+    text,
 )
 from planner.asbuilt.readers.sheets import BY_CABLE
 from planner.frozen import Frozen
@@ -142,6 +143,10 @@ class Readings:
             table = table.with_columns(pl.col("device").cast(str).replace(OWN, own)).cast(SAMPLES)
         names = table["device"].unique(maintain_order=True)
         strangers = [n for n in names if n != BY_CABLE and self.directory.device(n) is None]
+        if len(strangers) == len(names):
+            raise UnreadableError(
+                f"None of its devices, such as {strangers[0][:60]!r}, is the design's."
+            )
         if strangers:
             examples = ", ".join(repr(name[:60]) for name in strangers[:_EXAMPLES])
             why = f"The rows of devices that are not in the design are left out: {examples}."
@@ -169,7 +174,7 @@ class Readings:
             if device is not None and (end is not None or not port):
                 places.append((name, port, device, end))
             elif device is not None or name == BY_CABLE:
-                self.unplanned_ports.append(f"{name.lstrip(chr(0))} {port}"[:100])
+                self.unplanned_ports.append(text(f"{name} {port}"[:100]))
         placed = pl.LazyFrame(places, _PLACES, orient="row")
         return (
             samples.lazy()

@@ -143,3 +143,24 @@ def test_a_sheet_as_people_save_it_gives_the_same_reading(source, links, text):
     files = {"light.csv": text.format(device=LEAF, port=links[0]["z_port"])}
     (fault,) = analysed(source, files).report.faults
     assert "is -9.5 dBm" in fault.evidence[0]
+
+
+def test_a_sheet_drawn_with_bars_is_not_taken_for_a_configuration(source, links):
+    files = {f"{LEAF}.txt": f"interface | rx_dbm\n{links[0]['z_port']} | -9.5\n"}
+    assert codes(analysed(source, files)) == ["optic-limit"]
+
+
+def test_a_date_and_a_time_of_day_in_two_columns_are_one_time(source, links):
+    port = end(links[0], "z")
+    rows = [("2026-03-11", "10:00", *port, -9), ("2026-03-11", "9:00", *port, -1)]
+    analysis = analysed(source, {"light.csv": sheet("Date,Time,Device,Port,Rx", rows)})
+    (plot,) = series_behind(analysis.report.faults[0], analysis, source.plan)
+    assert plot.lanes[0].times == ["2026-03-11 09:00", "2026-03-11 10:00"]
+
+
+@pytest.mark.parametrize("dark", ["-inf", "-Infinity"])
+def test_a_lane_with_no_light_at_all_is_past_its_limit(source, links, dark):
+    row = {f"TRANSCEIVER_DOM_SENSOR|{links[0]['z_port']}": {"rx1power": dark}}
+    for files in ({f"{LEAF}.json": row}, series(links[0], "rx_dbm", [dark])):
+        (fault,) = analysed(source, files).report.faults
+        assert "is -40.0 dBm, under its limit" in fault.evidence[0]

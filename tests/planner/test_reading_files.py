@@ -17,7 +17,7 @@ from planner.asbuilt.files import unpack
 from planner.asbuilt.synthetic import Cluster
 from tests.designs import backend_design
 from tests.handing_over import source_of, texts
-from tests.readings import NOW_S, analysed, as_bytes, as_planned, neighbour_files
+from tests.readings import NOW_S, analysed, as_bytes, as_planned, neighbour_files, sheet
 
 LEAF = "backend-leaf-001"
 
@@ -68,6 +68,12 @@ def tarred(files):
         ("light.csv", "time,port,rx\n01/02/2026,b,1\n", "'01/02/2026' is not a time like"),
         ("light.csv", "device,port,rx\na,b,-1,5\n", "Row 2 has more cells"),
         ("light.csv", "device,port,rx\na,b,1\na,", "cut short"),
+        ("light.csv", "device,port,rx\na,b,0.01 mW\n", "'0.01 mW' is not a number of dBm"),
+        ("light.csv", "device,port,temp\na,b,-inf\n", "'-inf' is not a number"),
+        ("light.csv", "device,port,rx\nleaf-99,b,1\n", "such as 'leaf-99', is the design's"),
+        ("light.csv", f"device,rx\n{LEAF},1\n", "a column for the port"),
+        ("errors.csv", "device;port;crc_errors\na;b;12,000\n", "'12,000' is not a count"),
+        ("errors.csv", "device;port;crc_errors\na;b;12.000\n", "'12.000' is not a count"),
         ("node.json", {"railwright_snapshot": 2}, "format 1 alone"),
         ("more.zip", b"PK\x03\x04", "damaged"),
         ("more.tgz", gzip.compress(b"x" * 2000)[:20], "damaged"),
@@ -80,6 +86,24 @@ def test_a_bad_file_is_named_and_the_others_still_count(source, good, name, cont
     assert skipped.file == name
     assert why in skipped.why
     assert (report.files, report.links.correct) == (1, 16)
+
+
+def test_rows_of_unknown_devices_are_named_and_the_others_still_count(source):
+    light = sheet("device,port,rx", [("leaf-99", "swp1s0", 0), (LEAF, "swp1s0", 0)])
+    report = analysed(source, {"light.csv": light}).report
+    assert (report.files, report.ports_with_optics) == (1, 1)
+    assert "left out: 'leaf-99'" in report.skipped[0].why
+
+
+def test_a_port_that_is_not_planned_is_named_in_printable_characters(source):
+    (note,) = analysed(source, {"light.csv": f"device,port,rx\n{LEAF},\x1b[2Jup,1\n"}).report.notes
+    assert f"such as {LEAF} [2Jup," in note
+
+
+def test_drops_of_one_moment_add_up_and_a_file_sent_twice_counts_once(source):
+    drops = sheet("device,port,reason,drops", [(LEAF, "swp1s0", "Tail drop", n) for n in (70, 80)])
+    (fault,) = analysed(source, {"drops.csv": drops, "again.csv": drops}).report.faults
+    assert fault.evidence == (f"{LEAF} swp1s0 dropped 150.",)
 
 
 @pytest.mark.parametrize(("name", "pack"), [("all.zip", zipped), ("all.tar.gz", tarred)])

@@ -19,7 +19,7 @@ _TELLING_LENGTH = 100_000
 _SYSTEMS = {
     "cumulus": re.compile(r"\nnv set "),
     "frr": re.compile(r"\nfrr (version|defaults) "),
-    "eos": re.compile(r"\n(interface|router bgp|hostname) \S"),
+    "eos": re.compile(r"\n(interface|router bgp|hostname) \w"),
 }
 _SHOWN_BY_A_SWITCH = re.compile(r"^(! Command: show run|Building configuration)", re.M)
 
@@ -47,7 +47,10 @@ def read(content: bytes) -> Reading:
             raise UnreadableError(
                 "The CSV is broken. Look for a quote that is not closed."
             ) from None
-    raise UnreadableError("It is none of the kinds that can be read.")
+    raise UnreadableError(
+        "It is none of the kinds that can be read. A sheet needs a column for the port or the "
+        "cable, and one of readings."
+    )
 
 
 def _configuration(system: str, words: str) -> Reading:

@@ -17,6 +17,8 @@ SAMPLES = pl.Schema(
 )
 # Stands for the device that a file is named after.
 OWN = ""
+# No light at all is minus infinity in dBm. It is kept as the least that a module can measure.
+NO_LIGHT, DARK_DBM = ("-inf", "-infinity"), -40
 
 
 class UnreadableError(Exception):
@@ -62,6 +64,8 @@ class Reading:
 
     def add(self, port: object, metric: str, value: object, lane: int = 0) -> None:
         """What is no number, such as N/A, is unknown and left out."""
+        if metric.endswith("_dbm") and str(value).lower() in NO_LIGHT:
+            value = DARK_DBM
         if value is not None and (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
             self.samples.append((None, OWN, text(port), metric, lane, known))
 

@@ -8,18 +8,34 @@ from typing import NamedTuple
 import polars as pl
 
 from planner.asbuilt.metrics import COUNTERS, DROP_EVENTS
-from planner.asbuilt.readers.reading import OWN, SAMPLES, Reading, UnreadableError, time_of
+from planner.asbuilt.readers.reading import (
+    DARK_DBM,
+    NO_LIGHT,
+    OWN,
+    SAMPLES,
+    Reading,
+    UnreadableError,
+    time_of,
+)
 
 # A row that names a cable, and no device, has this for its device and the ID for its port.
 BY_CABLE = "\0cable"
 
 _HEADER_ROWS, _LONGEST_HEADER = 50, 5000
 _UNKNOWN = ["", "n/a", "na", "-", "--", "null", "none", "nan", "unknown"]
-# What a module reports when it sees no light at all.
-_DARK_DBM = -40
+# By the last word of a column's key: the unit that its cells may carry, and how they spell it.
+_UNITS = {
+    "dbm": ("dBm", "dbm"),
+    "mw": ("mW", "mw"),
+    "ma": ("mA", "ma"),
+    "v": ("V", "v"),
+    "c": ("°C", "°?c"),
+}
+_COUNTS = (*COUNTERS, "drops", "bit_errors", "bits")
 # For each column, its titles with all but letters and digits left out.
 _TITLES = {
-    "time_s": "time|timestamp|date|datetime|timeutc",
+    "time_s": "time|timestamp|datetime|timeutc",
+    "date": "date",
     "device": "device|host|hostname|switch|node|adevice|fromdevice",
     "port": "port|interface|aport|fromport",
     "cable": "cable|cableid",
@@ -38,7 +54,7 @@ _TITLES = {
     "bits": "(total)?bits|bitcount",
     **{name: name.replace("_", "") for name in COUNTERS},
 }
-_WORDS = ("time_s", "device", "port", "cable", "reason")
+_WORDS = ("time_s", "date", "device", "port", "cable", "reason")
 
 
 class Header(NamedTuple):
@@ -59,6 +75,8 @@ def find_header(content: str) -> Header | None:
             for key, pattern in _TITLES.items():
                 places = [at for at, each in enumerate(spelt) if re.fullmatch(pattern, each)]
                 columns |= {key: places[0]} if places else {}
+            if "date" in columns and "time_s" not in columns:
+                columns["time_s"] = columns.pop("date")
             if columns.keys() & {"port", "cable"} and columns.keys() - {*_WORDS, "lane"}:
                 return Header(number, separator, titles, columns)
     return None
@@ -94,17 +112,36 @@ def _refuse(wrong: pl.DataFrame, key: str, header: Header, wanted: str) -> None:
 
 
 def _numbers(cells: pl.DataFrame, key: str, header: Header) -> pl.Series:
+    if key in _COUNTS:
+        # As a fraction it would be a thousand times too small.
+        has_thousands = pl.col(key).str.contains(r"^\d{1,3}[.,]\d{3}$")
+        _refuse(cells.filter(has_thousands), key, header, "a count in plain digits")
     plain = cells[key].cast(pl.Float64, strict=False)
     if (plain.abs() < 2**64).sum() == cells[key].count():
         return plain
-    spelt = cells[key].str.to_lowercase().str.replace(r"\s*(dbm|mw|ma|v|°?c)$", "")
-    spelt = spelt.str.replace("\N{MINUS SIGN}", "-").replace("-inf", str(_DARK_DBM))
+    unit, suffix = _UNITS.get(key.rpartition("_")[2], ("", ""))
+    spelt = cells[key].str.to_lowercase().str.replace(rf"\s*{suffix}$", "")
+    spelt = spelt.str.replace("\N{MINUS SIGN}", "-")
+    if unit == "dBm":
+        spelt = spelt.replace(dict.fromkeys(NO_LIGHT, str(DARK_DBM)))
     if header.separator != ",":
         spelt = spelt.str.replace(r"^([^.,]*),([^.,]*)$", "$1.$2")
     values = spelt.replace(dict.fromkeys(_UNKNOWN)).cast(pl.Float64, strict=False)
     is_wrong = ~(values.abs() < 2**64).fill_null(False) & ~spelt.is_in(_UNKNOWN)
-    _refuse(cells.filter(is_wrong), key, header, "a number")
+    _refuse(cells.filter(is_wrong), key, header, f"a number of {unit}" if unit else "a number")
     return values
+
+
+def _with_dates(cells: pl.DataFrame) -> pl.DataFrame:
+    """A time of day alone takes its date from the column for that."""
+    time = pl.col("time_s")
+    whole = pl.concat_str(
+        "date", time.str.replace(r"^\d:", "0$0"), separator=" ", ignore_nulls=True
+    )
+    is_whole_already = ~time.str.contains(r"^\d\d?:")
+    return cells.with_columns(
+        time_s=pl.when(is_whole_already).then(time).otherwise(whole.replace("", None))
+    )
 
 
 def _times(cells: pl.DataFrame, header: Header) -> pl.Series:
@@ -125,7 +162,7 @@ def _measures(columns: set[str]) -> Iterator[tuple[pl.Expr, pl.Expr]]:
     """Each as its metric and its value."""
     for key in sorted(columns - {*_WORDS, "row", "lane", "bits"}):
         if key.endswith("_mw"):
-            dbm = 10 * pl.col(key).clip(10 ** (_DARK_DBM / 10)).log10()
+            dbm = 10 * pl.col(key).clip(10 ** (DARK_DBM / 10)).log10()
             yield pl.lit(key.replace("_mw", "_dbm")), dbm
         elif key == "drops":
             reason = pl.col("reason").str.replace_all(r"\p{C}", "").str.head(80)
@@ -139,9 +176,18 @@ def _measures(columns: set[str]) -> Iterator[tuple[pl.Expr, pl.Expr]]:
             )
 
 
+def _with_drops_added_up(table: pl.DataFrame) -> pl.DataFrame:
+    """A log of drops has a row for each flow. Of other rows that are alike, only one counts."""
+    is_of_drops = pl.col("metric").cat.starts_with(DROP_EVENTS)
+    sums = table.filter(is_of_drops).group_by(pl.exclude("value"), maintain_order=True).sum()
+    return pl.concat([table.filter(~is_of_drops), sums])
+
+
 def read(content: str, header: Header) -> Reading:
     cells = _cells(content, header)
     values = {key: _numbers(cells, key, header) for key in header.columns if key not in _WORDS}
+    if "date" in cells:
+        cells = _with_dates(cells)
     if "time_s" in cells:
         values["time_s"] = _times(cells, header)
     cells = cells.with_columns(**values)
@@ -162,4 +208,5 @@ def read(content: str, header: Header) -> Reading:
         ).cast(SAMPLES)
         for metric, value in _measures(set(cells.columns))
     ]
-    return Reading(table=pl.concat([SAMPLES.to_frame(), *parts]).drop_nulls("value"))
+    table = pl.concat([SAMPLES.to_frame(), *parts]).drop_nulls("value")
+    return Reading(table=_with_drops_added_up(table) if "drops" in cells else table)
