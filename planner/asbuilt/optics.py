@@ -135,7 +135,8 @@ def summaries(table: pl.DataFrame) -> pl.DataFrame:
     slope, points = pl.col("slope"), pl.col("points")
     residual = (pl.col("scatter") - slope**2 * pl.col("spread")).clip(0) / (points - 2.0)
     fitted = pl.col("mean") - slope * pl.col("mean_days")
-    first = fitted - slope * pl.col("span")
+    # A series of one reading has no line.
+    first = (fitted - slope * pl.col("span")).fill_nan(None)
     is_bias = pl.col("metric") == "bias_ma"
     peers = ("part", "metric")
     rising_limit = pl.min_horizontal("high", pl.when(is_bias).then(first * _WORN_BIAS))

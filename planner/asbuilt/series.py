@@ -54,7 +54,7 @@ def _series(port: str, metric: str, table: pl.DataFrame, is_a_trend: bool) -> Se
         )
         for own in table.partition_by("lane")[:_MOST_LANES]
     ]
-    worst = summaries(table).sort("gap").row(0, named=True)
+    worst = summaries(table).sort("gap", "lane", nulls_last=True).row(0, named=True)
     first_s, last_s, trend = table["time_s"][0], table["time_s"][-1], None
     if is_a_trend and worst["days"] is not None and 0 <= worst["days"] <= HORIZON_DAYS:
         ends = (-worst["span"], worst["days"])

@@ -164,3 +164,19 @@ def test_a_lane_with_no_light_at_all_is_past_its_limit(source, links, dark):
     for files in ({f"{LEAF}.json": row}, series(links[0], "rx_dbm", [dark])):
         (fault,) = analysed(source, files).report.faults
         assert "is -40.0 dBm, under its limit" in fault.evidence[0]
+
+
+def test_a_bias_that_was_read_once_is_plotted_with_no_limit(source, links):
+    rows = [(*end(link, "z"), 8 if number else 14) for number, link in enumerate(links[:12])]
+    analysis = analysed(source, {"bias.csv": sheet("device,port,bias", rows)})
+    (plot,) = series_behind(analysis.report.faults[0], analysis, source.plan)
+    assert (plot.lanes[0].values, plot.limit) == ([14], None)
+
+
+def test_a_lane_that_was_read_once_does_not_hide_anothers_trend(source, links):
+    port = end(links[0], "z")
+    rows = [(NOW_S - days * DAY_S, *port, 2, 10 - days / 5) for days in range(10)]
+    files = {"bias.csv": sheet("time,device,port,lane,bias", [(NOW_S, *port, 1, 8), *rows])}
+    analysis = analysed(source, files)
+    (plot,) = series_behind(analysis.report.faults[0], analysis, source.plan)
+    assert plot.trend.values == pytest.approx([8.2, 12.3])
