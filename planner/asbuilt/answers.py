@@ -7,7 +7,6 @@ from planner.asbuilt.counters import Window
 from planner.asbuilt.diagnosis import diagnose
 from planner.asbuilt.directory import Directory
 from planner.asbuilt.faults import NOTICEABLE, Fault, ranked
-from planner.asbuilt.optics import DAY_S
 from planner.asbuilt.questions import Question, read_question
 from planner.asbuilt.series import moment
 from planner.asbuilt.symptoms import can_cause
@@ -100,7 +99,7 @@ def _gaps(question: Question, analysis: Analysis, directory: Directory) -> str:
 def answer(text: str, analysis: Analysis, source: Source) -> Answer:
     """Times count back from the newest reading. Raises DesignError."""
     directory, newest_s = Directory(source.plan), analysis.report.newest_s
-    question = read_question(text, Window(newest_s - DAY_S + 1, newest_s), source.design, directory)
+    question = read_question(text, Window.day_until(newest_s), source.design, directory)
     faults = diagnose(analysis.standing, analysis.history, question.window, directory)
     if question.devices or question.not_found:
         faults = _bearing(faults, question, directory)

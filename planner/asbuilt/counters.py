@@ -6,6 +6,8 @@ import polars as pl
 
 from planner.asbuilt.metrics import COUNTERS, DROP_EVENTS, DROPS, NARROW_COUNTERS, UPTIME
 
+DAY_S = 86_400
+
 _WRAP = 2**32
 _SERIES = ("end", "metric")
 
@@ -16,8 +18,12 @@ class Window(NamedTuple):
     start_s: float
     end_s: float
 
-    def holds(self, column: str = "time_s") -> pl.Expr:
-        return pl.col(column).is_between(self.start_s, self.end_s)
+    @classmethod
+    def day_until(cls, end_s: float) -> "Window":
+        return cls(end_s - DAY_S + 1, end_s)
+
+    def holds(self) -> pl.Expr:
+        return pl.col("time_s").is_between(self.start_s, self.end_s)
 
 
 def rises(samples: pl.DataFrame) -> pl.DataFrame:

@@ -13,7 +13,6 @@ from planner.asbuilt.directory import Directory
 from planner.asbuilt.faults import HARMFUL, Fault, ranked
 from planner.asbuilt.hosts import host_faults
 from planner.asbuilt.metrics import HOST_GAUGES
-from planner.asbuilt.optics import DAY_S
 
 # What can make a link lose packets.
 _CAUSES_OF_LOSS = ("optic-", "bad-link", "qos-mismatch", "drift-lossless", "drift-mtu")
@@ -46,7 +45,7 @@ class History:
 
     @property
     def last_day(self) -> Window:
-        return Window((self.newest_s or 0) - DAY_S + 1, self.newest_s or 0)
+        return Window.day_until(self.newest_s or 0)
 
 
 def diagnose(

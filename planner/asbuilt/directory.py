@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import polars as pl
-
 from planner.catalog import parts
 from planner.configs import names
 from planner.configs.addresses import links_with_places
+from planner.configs.underlay import links_in_cages
 from planner.fabric.devices import SWITCH_ROLES
 from planner.plan import Plan
 
@@ -68,9 +67,7 @@ class Directory:
     @cached_property
     def ends(self) -> list[End]:
         links = links_with_places(self.plan)
-        cages = self.plan.cages.select(
-            cage_name="name", links=pl.col("socket").str.extract(r"^(\d+)").cast(pl.Int64)
-        )
+        cages = self.plan.cages.select(cage_name="name", links=links_in_cages(self.plan))
         sides = [
             links.hstack(cages[links[f"{end}_cage"]]).select(
                 *(f"{end}_device", f"{end}_port", "cage_name", f"{end}_number"),

@@ -108,6 +108,17 @@ def _effect(setting: Setting) -> Effect:
     return next((each for each in _EFFECTS if re.search(each.pattern, words, re.I)), _OTHER)
 
 
+def _is_news(added: Setting, places: set[str], system: str) -> bool:
+    """`places` are the headings that the generated file has lines under."""
+    if system == "sonic":
+        # The files are fragments, so only a further rule or peer is news.
+        return added.line.startswith(("ACL_RULE FROM-", "BGP_NEIGHBOR "))
+    is_a_heading = added.line.startswith(("interface ", "vlan ", "ip access-list"))
+    if is_a_heading or added.under not in places:
+        return False
+    return _effect(added) is not _OTHER and bool(added.under or _GLOBAL.match(added.line))
+
+
 def _extras(running: list[Setting], wanted: list[Setting], system: str) -> Iterator[Setting]:
     """Those that matter. A site adds users, logging and much else, and has ports to spare."""
     known, places = set(wanted), {each.under for each in wanted}
@@ -115,16 +126,9 @@ def _extras(running: list[Setting], wanted: list[Setting], system: str) -> Itera
     for each in running:
         if each in known or _HARMLESS_EXTRAS.search(str(each)):
             continue
-        if (each.under, each.line.split()[0]) in changed and each.under:
+        replaces_a_wanted_one = each.under and (each.under, each.line.split()[0]) in changed
+        if replaces_a_wanted_one or _is_news(each, places, system):
             yield each
-        elif system == "sonic":
-            # The files are fragments, so only a further rule or peer is news.
-            yield from [each] if re.match("(ACL_RULE FROM-|BGP_NEIGHBOR )", each.line) else ()
-        elif each.under in places and not each.line.startswith(
-            ("interface ", "vlan ", "ip access-list")
-        ):
-            matters = _effect(each) is not _OTHER and (each.under or _GLOBAL.match(each.line))
-            yield from [each] if matters else ()
 
 
 def drift(

@@ -1,7 +1,7 @@
 """Whether a NIC's QoS agrees with that of the switch that it is plugged into."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from planner.asbuilt.readings import Readings
 from planner.configs.model import Qos
 from planner.configs.switches import Configs
 
-SCORE = 89
+_SCORE = 89
 
 _PAUSED = re.compile(r"priority (\d) no-drop|pfc \S+ switch-priority (\d)|: pfc_enable (\d)")
 _CLASSED = re.compile(
@@ -46,16 +46,17 @@ def _as_running(system: str, text: str) -> _SwitchQos:
     )
 
 
-def _disagreements(host: HostQos, switch: _SwitchQos, qos: Qos) -> Iterator[str]:
-    def listed(priorities: object) -> str:
-        return ", ".join(re.findall(r"\d", str(priorities))) or "none"
+def _listed(priorities: Iterable[int]) -> str:
+    return ", ".join(map(str, sorted(priorities))) or "none"
 
+
+def _disagreements(host: HostQos, switch: _SwitchQos, qos: Qos) -> Iterator[str]:
     dscp = qos.roce_dscp if host.traffic_class is None else host.traffic_class // 4
     priority = switch.priority_of_dscp.get(dscp)
     if host.trust not in (None, "dscp"):
         yield f"The NIC trusts {host.trust}, and the switch classes packets by DSCP."
     if host.pfc_priorities is not None and set(host.pfc_priorities) != switch.paused:
-        own, theirs = listed(sorted(host.pfc_priorities)), listed(sorted(switch.paused))
+        own, theirs = _listed(host.pfc_priorities), _listed(switch.paused)
         yield f"Priorities that pause: {own} on the NIC, and {theirs} on the switch."
     if host.traffic_class is not None and switch.paused and priority not in switch.paused:
         yield f"The NIC marks RoCE with DSCP {dscp}, which the switch does not keep lossless."
@@ -96,7 +97,7 @@ def host_qos_faults(readings: Readings, configs: Configs) -> Iterator[Fault]:
             (end // 2 for end in ports),
             code="qos-mismatch",
             area="configuration",
-            score=SCORE,
+            score=_SCORE,
             message=f"The QoS of {directory.names[node]} disagrees with its switch's, on {names}.",
             fix="Run its script from Hand over again.",
             evidence=next(iter(ports.values())),

@@ -33,7 +33,7 @@ def _gpu_signs(newest: pl.DataFrame, directory: Directory) -> Iterator[_Sign]:
     platforms = {pool.name: plan.catalog.platforms[pool.platform] for pool in plan.design.pools}
     for node, _, count in where("gpus", value >= 0):
         platform = platforms.get(plan.devices["pool"][node])
-        if platform and count < (planned := platform.gpus // platform.nodes):
+        if platform and count < (planned := platform.gpus_per_node):
             yield node, _SCORE, f"It shows {count:g} of its {planned} GPUs.", _GPU_FIX
     for node, gpu, count in where("gpu_ecc_errors", value > 0):
         yield node, _SCORE, f"GPU {gpu} has {count:,.0f} uncorrected memory errors.", _GPU_FIX

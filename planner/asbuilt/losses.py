@@ -18,8 +18,10 @@ _LEAST = {"fec_uncorrected": 1, "crc_errors": 10, "symbol_errors": 10, "link_dow
 _LEAST_LOST_PACKETS = 100
 _BAD_LINK_SCORE, _SLOW_LINK_SCORE, _DROPS_SCORE = 92, 86, 81
 _DEAF_SCORE, _UNPLACED_SCORE, _POLICY_DROPS_SCORE = 66, 48, 30
+_BY_POLICY = r"acl|policy|filter|denied"
+# By the reason that the switch gives. The first that matches decides.
 _ADVICE = {
-    r"acl|policy|filter|denied": "Allow it between the tenants if it is wanted.",
+    _BY_POLICY: "Allow it between the tenants if it is wanted.",
     r"buffer|tail|wred|discard|congest|headroom": (
         "Check that this traffic is in the lossless class, and its PFC headroom."
     ),
@@ -66,13 +68,8 @@ def bad_links(activity: Activity, directory: Directory) -> Iterator[Fault]:
 
 
 def slow_links(newest: pl.DataFrame, directory: Directory) -> Iterator[Fault]:
-    for end, gbps in (
-        newest.filter(metric="link_gbps")
-        .drop_nulls("end")
-        .select("end", "value")
-        .sort("end")
-        .rows()
-    ):
+    speeds = newest.filter(metric="link_gbps").drop_nulls("end").sort("end")
+    for end, gbps in speeds.select("end", "value").rows():
         if gbps < (planned := directory.plan.links["gbps"][end // 2]):
             yield fault_at(
                 directory,
@@ -96,17 +93,16 @@ def drops(activity: Activity, directory: Directory) -> Iterator[Fault]:
             found[directory.ends[end].device, reason].append((total, end))
     for (device, reason), ports in found.items():
         ports.sort(reverse=True)
-        kinds = [pattern for pattern in _ADVICE if re.search(pattern, reason, re.I)]
-        is_policy = kinds[:1] == list(_ADVICE)[:1]
+        kind = next((pattern for pattern in _ADVICE if re.search(pattern, reason, re.I)), "")
         yield fault_at(
             directory,
             device,
             (end // 2 for _, end in ports),
             code="drops",
             area="traffic",
-            score=_POLICY_DROPS_SCORE if is_policy else _DROPS_SCORE,
+            score=_POLICY_DROPS_SCORE if kind == _BY_POLICY else _DROPS_SCORE,
             message=f"{directory.names[device]} drops packets. Its reason: {reason}.",
-            fix=_ADVICE[kinds[0]] if kinds else "Look that reason up in the switch's manual.",
+            fix=_ADVICE.get(kind, "Look that reason up in the switch's manual."),
             evidence=[f"{directory.label(end)} dropped {total:,.0f}." for total, end in ports[:3]],
         )
 

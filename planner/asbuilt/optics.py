@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 from scipy.special import stdtrit
 
+from planner.asbuilt.counters import DAY_S
 from planner.asbuilt.directory import Directory
 from planner.asbuilt.metrics import HIGH_ALARM, LOW_ALARM, OPTICS
+from planner.configs.underlay import links_in_cages
 from planner.handover.schedule import MAX_PRE_FEC_BER
 
-DAY_S = 86_400
 SERIES = ("end", "metric", "lane")
 
 # Errors are followed by their logarithm, and a tester that saw none reports nought.
@@ -64,11 +65,11 @@ def _parts(directory: Directory) -> pl.DataFrame:
     """For each end: what is plugged in, and which of that thing's lanes are this link's."""
     plan = directory.plan
     lanes = {k: m.optical_lanes * m.connectors for k, m in plan.catalog.modules.items()}
+    every_cage = plan.cages.select("module", links_in_cage=links_in_cages(plan))
     ends = []
     for side, end in enumerate("az"):
-        cages = plan.cages.select("module", "socket")[plan.links[f"{end}_cage"]]
-        links_in_cage = pl.col("socket").str.extract(r"^(\d+)").cast(pl.Int64)
-        optical = pl.col("module").replace_strict(lanes, default=None) // links_in_cage
+        cages = every_cage[plan.links[f"{end}_cage"]]
+        optical = pl.col("module").replace_strict(lanes, default=None) // pl.col("links_in_cage")
         ends.append(
             plan.links.hstack(cages).select(
                 end=2 * pl.int_range(pl.len()) + side,

@@ -79,10 +79,10 @@ class Readings:
         return {end: each.value for end, each in self._host_qos.items()}
 
     def _owner(self, file: File, reading: Reading) -> int:
-        by_name = self.directory.device(reading.device) if reading.device else None
-        if (
-            device := self.directory.device_in_path(file.name) if by_name is None else by_name
-        ) is None:
+        device = self.directory.device(reading.device) if reading.device else None
+        if device is None:
+            device = self.directory.device_in_path(file.name)
+        if device is None:
             example = self.directory.names[-1 if reading.config else 0]
             whose = f"It is of '{reading.device}', which is" if reading.device else "Its name has"
             raise UnreadableError(f"{whose} no device of the design. Name it like {example}.json.")
@@ -110,7 +110,7 @@ class Readings:
                 _keep_newer(self._host_qos, end, time_s, qos)
         self._count(len(reading.samples))
         name = directory.names[device]
-        self._rows += [(time_s, name, *sample[2:]) for sample in reading.samples]
+        self._rows += [(time_s, name, *sample) for sample in reading.samples]
 
     def _count(self, samples: int) -> None:
         if self._samples + samples > limits.MAX_SAMPLES:

@@ -8,8 +8,9 @@ import polars as pl
 
 from planner import views
 from planner.asbuilt.analysis import Analysis
+from planner.asbuilt.counters import DAY_S
 from planner.asbuilt.faults import Fault
-from planner.asbuilt.optics import DAY_S, HORIZON_DAYS, summaries
+from planner.asbuilt.optics import HORIZON_DAYS, summaries
 from planner.plan import Plan
 
 _MOST_POINTS, _MOST_LANES, _MOST_SERIES = 200, 8, 4

@@ -13,8 +13,8 @@ import polars as pl
 
 from planner import views
 from planner.asbuilt.collector import FORMAT, FORMAT_KEY
+from planner.asbuilt.counters import DAY_S
 from planner.asbuilt.directory import Directory
-from planner.asbuilt.optics import DAY_S
 from planner.configs.systems import SYSTEMS, own_system
 from planner.handover.output import Source
 
@@ -53,7 +53,7 @@ _NIC_COUNTERS = {
 
 @dataclass
 class Cluster:
-    """Change its fields to plant a fault. All but `gpus` are by the ends of links."""
+    """Change its fields to plant a fault. They go by the ends of links, unless they say not."""
 
     source: Source
     directory: Directory
@@ -208,8 +208,7 @@ class Cluster:
             "host": self.directory.names[node],
             "uptime_s": 10**6 + turn * ROUND_S,
             "nics": nics,
-            "gpus": [self._gpu(node, each) for each in range(platform.gpus // platform.nodes)]
-            or None,
+            "gpus": [self._gpu(node, each) for each in range(platform.gpus_per_node)] or None,
         }
 
     def _gpu(self, node: int, index: int) -> dict[str, object]:

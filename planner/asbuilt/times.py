@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from planner.asbuilt.counters import Window
-from planner.asbuilt.optics import DAY_S
+from planner.asbuilt.counters import DAY_S, Window
 from planner.asbuilt.readers.reading import time_of
 from planner.errors import refusal
 

@@ -164,6 +164,10 @@ class Platform(Part):
         return self
 
     @property
+    def gpus_per_node(self) -> int:
+        return self.gpus // self.nodes
+
+    @property
     def is_whole_rack(self) -> bool:
         return self.nodes > 1
 

@@ -71,8 +71,7 @@ def _platform_of(plan: Plan, device: int) -> Platform:
 
 
 def gpus_in_node(plan: Plan, device: int) -> int:
-    platform = _platform_of(plan, device)
-    return platform.gpus // platform.nodes
+    return _platform_of(plan, device).gpus_per_node
 
 
 def far_apart(wiring: Wiring) -> tuple[Gpu, Gpu] | None:

@@ -43,7 +43,7 @@ class Gpus:
             raise refusal(key, f"Pool '{pool_name}' has no GPUs. Choose a pool that has.")
         self.part, self.a_server = plan.catalog.gpus[platform.gpu], platform.gpus
 
-        a_node, planes = max(platform.gpus // platform.nodes, 1), fabric.facts.planes
+        a_node, planes = max(platform.gpus_per_node, 1), fabric.facts.planes
         node_links = fabric.links_of(pool_name, a_node)
         nics = node_links.shape[1] // planes
         first = np.arange(a_node) * nics // a_node * planes

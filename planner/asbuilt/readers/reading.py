@@ -54,7 +54,8 @@ class Reading:
     sightings: list[Sighting] = field(default_factory=list)
     # Devices all of whose neighbours are among those.
     listed: list[str] = field(default_factory=list)
-    samples: list[tuple[float | None, str, str, str, int, float]] = field(default_factory=list)
+    # Each is a port of the file's own device, a metric, a lane and a value.
+    samples: list[tuple[str, str, int, float]] = field(default_factory=list)
     table: pl.DataFrame | None = None
     # Each is the names of one port.
     aliases: list[tuple[str, ...]] = field(default_factory=list)
@@ -66,8 +67,8 @@ class Reading:
         """What is no number, such as N/A, is unknown and left out."""
         if metric.endswith("_dbm") and str(value).lower() in NO_LIGHT:
             value = DARK_DBM
-        if value is not None and (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
-            self.samples.append((None, OWN, text(port), metric, lane, known))
+        if (known := number(value)) is not None and 0 <= lane <= _MOST_LANES:
+            self.samples.append((text(port), metric, lane, known))
 
 
 def text(value: object) -> str:
