@@ -38,7 +38,10 @@ def window_in(text: str, now_s: float) -> Window | None:
         count = int(span[1]) if span[1] else _NUMBERS.get(span[2], 1)
         return Window(now_s - count * _UNITS_S[span[3]], now_s)
     if clock := _CLOCK.search(text):
-        start_s = midnight_s + int(clock[1]) * 3600 + int(clock[2]) * 60
+        hours, minutes = int(clock[1]), int(clock[2])
+        if hours > 23 or minutes > 59:
+            raise refusal("question", f"{clock[1]}:{clock[2]} is not a time. Write one like 09:30.")
+        start_s = midnight_s + hours * 3600 + minutes * 60
         return Window(start_s - DAY_S * (start_s > now_s or "yesterday" in text), now_s)
     if not (day := _DAY.search(text)):
         return None

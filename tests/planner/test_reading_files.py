@@ -225,6 +225,11 @@ def test_any_question_is_answered_or_refused(source, analysis, words):
     assert said.endswith(".")
 
 
+def test_a_question_with_an_impossible_time_of_day_is_refused(source, analysis):
+    with pytest.raises(DesignError, match="25:99 is not a time"):
+        answer("what went wrong since 25:99?", analysis, source)
+
+
 @pytest.fixture(scope="module")
 def analysis(source, samples):
     return analysed(source, samples)
