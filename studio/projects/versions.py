@@ -127,15 +127,17 @@ def _add_version(
 ) -> Version:
     check_room_for_a_job(author)
     catalog = load_catalog()
-    snapshot, _ = CatalogSnapshot.objects.get_or_create(
-        digest=catalog.digest, defaults={"content": catalog.model_dump_json()}
-    )
+    # Nearly always it is there already, so its text is neither written out nor read back.
+    if not CatalogSnapshot.objects.filter(digest=catalog.digest).exists():
+        CatalogSnapshot.objects.get_or_create(
+            digest=catalog.digest, defaults={"content": catalog.model_dump_json()}
+        )
     record(project, author.username, f"saved version {number}" + (message and f": {message}"))
     return Version.objects.create(
         project=project,
         number=number,
         document=plannable(design).to_document(),
-        catalog=snapshot,
+        catalog_id=catalog.digest,
         baseline=project.installed,
         message=message,
         author=author,

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from planner import parse_design
-from planner.catalog.catalog import load_catalog
+from planner.catalog.catalog import Catalog, load_catalog
 from studio.projects import versions
 from tests.designs import backend_design
 from tests.studio.pages import draft_url, edit, key_figure, version_url
@@ -82,3 +82,10 @@ def test_a_draft_and_later_versions_respect_the_installed_version(browser, proje
     assert browser.get(draft_url(project, "growth/")).context["summary"].growth is None
     changes = browser.get(version_url(project, 2, "files/changes.csv")).getvalue()
     assert changes.count(b"\nmove,") == 256
+
+
+def test_a_save_does_not_write_out_a_catalog_that_is_stored(project, owner, monkeypatch):
+    first = project.newest_version()
+    monkeypatch.setattr(Catalog, "model_dump_json", lambda _: pytest.fail("It was written out."))
+    second = versions.save_version(project, owner, first.design, "Again", parent=1)
+    assert (second.catalog_id, second.catalog.content) == (first.catalog_id, first.catalog.content)
