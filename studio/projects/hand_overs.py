@@ -27,7 +27,7 @@ def job_of(version: Version) -> Job | None:
 def prepare(version: Version) -> None:
     """It is done once for a version, so anyone who can see that may ask. Raises DesignError."""
     planned(version)
-    Version.objects.select_for_update().only("pk").get(pk=version.pk)
+    version.lock()
     if job := job_of(version):
         retry_job(job)
     else:
@@ -75,11 +75,8 @@ class Package:
     def _live(self, key: str) -> tuple[Entry, Output]:
         if key not in FORMATS | CHANGES:
             raise Http404
-        plans = [each.plan for each in (self.source, self.source.since) if each]
-        if (
-            max(plan.links.height for plan in plans[: 1 + (key in CHANGES)])
-            > MAX_LINKS_IN_A_REQUEST
-        ):
+        sources = (self.source, self.source.since if key in CHANGES else None)
+        if any(each.plan.links.height > MAX_LINKS_IN_A_REQUEST for each in sources if each):
             way_out = "Use `railwright export`." if self.is_prepared else "Prepare a saved version."
             reason = (
                 f"With over {MAX_LINKS_IN_A_REQUEST:,} links, it is not made at once. {way_out}"

@@ -46,10 +46,8 @@ def accept(invitation: Invitation, user: User) -> None:
 @transaction.atomic
 def set_role(member: Membership, by: User, role: str | None) -> None:
     """With no role they leave. Their draft is kept, in case they come back."""
-    project, name = (
-        Project.objects.select_for_update().get(pk=member.project_id),
-        member.user.username,
-    )
+    project = Project.objects.select_for_update().get(pk=member.project_id)
+    name = member.user.username
     other_owners = project.memberships.filter(role=Role.OWNER).exclude(pk=member.pk)
     if role != Role.OWNER and not other_owners.exists():
         raise refusal("role", "A project needs an owner. Make someone else one first.")

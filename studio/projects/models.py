@@ -178,6 +178,10 @@ class Version(models.Model):
             raise TypeError("A saved version never changes. Save a new one.")
         super().save(*args, **kwargs)
 
+    def lock(self) -> None:
+        """Until the transaction ends. On SQLite, the transaction itself is the lock."""
+        Version.objects.select_for_update().only("pk").get(pk=self.pk)
+
     @property
     def edition(self) -> str:
         return f"version {self.number}"

@@ -143,9 +143,8 @@ def experiments_of(version: Version) -> list[Experiment]:
 
 def freeze_results(version: Version) -> None:
     """They stay the version's own, whatever the model becomes."""
-    if not Version.objects.filter(pk=version.pk, has_fixed_results=False).update(
-        has_fixed_results=True
-    ):
+    unfixed = Version.objects.filter(pk=version.pk, has_fixed_results=False)
+    if not unfixed.update(has_fixed_results=True):
         return
     for each in experiments_of(version):
         if each.job and each.report:

@@ -55,7 +55,7 @@ def add_snapshot(
     more = f" and {len(uploads) - 1:,} more" if uploads[1:] else ""
 
     with transaction.atomic():
-        _take_turns(version)
+        version.lock()
         stored = version.snapshots.aggregate(total=Sum("size_bytes", default=0))["total"]
         if stored + size_bytes > MAX_STORED_BYTES:
             message = (
@@ -108,19 +108,17 @@ def as_a_zip(snapshot: Snapshot) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=_GZIP_LEVEL) as archive:
         for number, each in enumerate(unpack(uploads)):
             name = "/".join(p for p in each.name.replace(":", "-").split("/") if p.strip(". "))
-            names.add(name := f"{number}/{name}" if name in names or not name else name)
+            if name in names or not name:
+                name = f"{number}/{name}"
+            names.add(name)
             archive.writestr(name, each.content)
     return content.getvalue()
-
-
-def _take_turns(version: Version) -> None:
-    Version.objects.select_for_update().only("pk").get(pk=version.pk)
 
 
 @transaction.atomic
 def inspect_again(version: Version, user: User) -> None:
     """A job that has not started yet will see everything, so there is never a second in line."""
-    _take_turns(version)
+    version.lock()
     # The lock holds back a worker's claim until what is being added can be seen.
     waiting = Job.objects.select_for_update().filter(state=State.QUEUED)
     if not waiting.filter(pk__in=Inspection.objects.filter(version=version).values("job")):
