@@ -114,6 +114,7 @@ def node_with(source, **qos):
     [
         ({}, None),
         ({"trust": None, "pfc": None, "dscp": None, "traffic_class": None}, None),
+        ({"trust": "DSCP "}, None),
         ({"trust": "pcp"}, "trusts pcp"),
         ({"pfc": []}, "none on the NIC, and 3 on the switch"),
         ({"dscp": {"26": 4}}, "DSCP 26 is priority 4 on the NIC, and 3 on the switch"),

@@ -101,7 +101,8 @@ def test_a_port_that_is_not_planned_is_named_in_printable_characters(source):
 
 
 def test_drops_of_one_moment_add_up_and_a_file_sent_twice_counts_once(source):
-    drops = sheet("device,port,reason,drops", [(LEAF, "swp1s0", "Tail drop", n) for n in (70, 80)])
+    rows = [(LEAF, "swp1s0", "Tail drop", 70), (LEAF, "swp1s0", "Tail\N{NO-BREAK SPACE}drop", 80)]
+    drops = sheet("device,port,reason,drops", rows)
     (fault,) = analysed(source, {"drops.csv": drops, "again.csv": drops}).report.faults
     assert fault.evidence == (f"{LEAF} swp1s0 dropped 150.",)
 

@@ -68,7 +68,7 @@ def _add_nic(reading: Reading, nic: dict[str, Any]) -> None:
         reading.host_qos.append(
             HostQos(
                 port,
-                text(qos["trust"]) if qos.get("trust") else None,
+                text(qos["trust"]).strip().lower() if qos.get("trust") else None,
                 None if pfc is None else tuple(map(int, pfc)),
                 None if classes is None else {int(dscp): int(to) for dscp, to in classes.items()},
                 None if marking is None else int(marking),

@@ -165,7 +165,7 @@ def _measures(columns: set[str]) -> Iterator[tuple[pl.Expr, pl.Expr]]:
             dbm = 10 * pl.col(key).clip(10 ** (DARK_DBM / 10)).log10()
             yield pl.lit(key.replace("_mw", "_dbm")), dbm
         elif key == "drops":
-            reason = pl.col("reason").str.replace_all(r"\p{C}", "").str.head(80)
+            reason = pl.col("reason").str.replace_all(r"[\s\p{C}]+", " ").str.head(80)
             yield pl.lit(DROP_EVENTS) + reason.fill_null("no reason given"), pl.col(key)
         elif key != "bit_errors":
             yield pl.lit(key), pl.col(key)
