@@ -57,6 +57,7 @@ benchmarks: $(BIN)/uv
 	$(BIN)/python -m benchmarks.modelling
 	$(BIN)/python -m benchmarks.configuring
 	$(BIN)/python -m benchmarks.verifying
+	$(BIN)/python -m benchmarks.exploring
 	$(BIN)/python -m benchmarks.crowd
 
 $(BIN)/uv:

@@ -1,6 +1,7 @@
 """A search's results in sentences, for its page and its command alike."""
 
 from planner.design.workloads import Workload
+from planner.explore.rounds import TIME_TIE
 from planner.explore.trade_offs import Shortfall, Trade, TradeOffs
 from planner.wording import counted
 from studio.quantities import quantity
@@ -93,6 +94,8 @@ def account_of(found: TradeOffs) -> list[str]:
         tried = counted(len(progress.outcomes), "option")
         sentences.append(f"Arithmetic sized {counted(space.sized, 'fabric')}.{pruned}")
         sentences.append(f"{tried} went on to be planned, and simulated if they could be built.")
+    if len(found.unbeaten) > len(found.best):
+        sentences.append(f"Times within {TIME_TIE:.1%} count as equal in the table.")
     sentences += _set_aside(found)
     sentences += [f"{name} was left out. {why}" for name, why in space.left_out.items()]
     if (start := progress.outcomes.get(None)) and start.obstacle:

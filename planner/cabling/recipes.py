@@ -3,12 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from planner.arrays import Floats
 from planner.catalog.catalog import Catalog
 from planner.catalog.fixed_parts import media_with
 from planner.catalog.media import Medium
 from planner.catalog.parts import Assembly, Cord, Module
-from planner.design.model import Media, Network
+from planner.catalog.ports import Socket
+from planner.design.model import Media, Network, PriceList
 from planner.design.prices import Prices
 from planner.fabric.banks import LinkSet
 
@@ -24,12 +30,12 @@ class Recipe:
     by_kind: tuple[Medium | None, ...]
 
 
-@dataclass(frozen=True)
 class Scoring:
     """What a part counts against a choice: its price, or its power and then its price."""
 
-    prices: Prices
-    prefers_power: bool
+    def __init__(self, prices: Prices, prefers_power: bool) -> None:
+        self.prices, self.prefers_power = prices, prefers_power
+        self._of_stock: dict[str, Floats] = {}
 
     def of(self, part: str, length_m: float | None = None) -> float:
         return self.prices.for_choosing(part, length_m)
@@ -40,16 +46,46 @@ class Scoring:
     def of_module(self, module: Module | None) -> float:
         return self.of(module.id) + self.of_power(module.max_w) if module else 0
 
-    def of_cable(self, cable: Assembly | Cord, length_m: float) -> float:
-        power_w = cable.plugs_w if isinstance(cable, Assembly) else 0
-        return self.of(cable.id, length_m) + self.of_power(power_w)
+    def of_stock(self, cable: Assembly | Cord) -> Floats:
+        """For each of its lengths, and then infinity for a run that is longer than all."""
+        if cable.id not in self._of_stock:
+            of_power = self.of_power(cable.plugs_w if isinstance(cable, Assembly) else 0)
+            scores = [self.of(cable.id, length_m) + of_power for length_m in cable.lengths_m]
+            self._of_stock[cable.id] = np.array([*scores, np.inf])
+        return self._of_stock[cable.id]
+
+
+# Prices seldom change between one edit, or one option of a search, and the next.
+@lru_cache(maxsize=8)
+def scoring_for(price_list: PriceList, catalog: Catalog, prefers_power: bool) -> Scoring:
+    return Scoring(Prices(price_list, catalog), prefers_power)
+
+
+class _Wishes(NamedTuple):
+    """All that a network asks of one tier's media."""
+
+    switch: str
+    fixed: tuple[str, ...]
+    media: Media
+    has_cassettes: bool
 
 
 def list_recipes(
     link_sets: Sequence[LinkSet], network: Network, scoring: Scoring, catalog: Catalog
-) -> list[Recipe]:
-    switch, tier = catalog.switches[network.switch], link_sets[0].tier
+) -> tuple[Recipe, ...]:
+    tier = link_sets[0].tier
     fixed = network.fixed_parts(tier)
+    media = "auto" if fixed or tier == "external" else network.media
+    wishes = _Wishes(network.switch, fixed, media, network.breakout == "cassette")
+    ends = tuple((each.a.bank.socket, each.z.bank.socket) for each in link_sets)
+    return _recipes(ends, wishes, scoring, catalog)
+
+
+@lru_cache(maxsize=256)
+def _recipes(
+    ends: tuple[tuple[Socket, Socket], ...], wishes: _Wishes, scoring: Scoring, catalog: Catalog
+) -> tuple[Recipe, ...]:
+    switch, fixed = catalog.switches[wishes.switch], wishes.fixed
 
     def preference(medium: Medium) -> tuple[float, int]:
         """Among parts of one price: the switch maker's own, then generic ones, then others."""
@@ -58,11 +94,10 @@ def list_recipes(
         return sum(map(scoring.of_module, medium.modules)), strangeness
 
     options = []
-    for each in link_sets:
-        media = media_with(fixed, each.a.bank.socket, each.z.bank.socket, switch.protocol, catalog)
-        if not fixed and tier != "external":
-            media = [medium for medium in media if _is_of_kind(medium, network.media)]
-        if network.breakout == "cassette":
+    for a, z in ends:
+        joining = media_with(fixed, a, z, switch.protocol, catalog)
+        media = [medium for medium in joining if _is_of_kind(medium, wishes.media)]
+        if wishes.has_cassettes:
             media = [each for each in media if each.cable.legs == 1 or each.cable.id in fixed]
         options.append(sorted(media, key=preference))
 
@@ -77,7 +112,7 @@ def list_recipes(
         key = (*parts, shared.reach_m, shared.loss_budget_db)
         if key not in recipes:
             recipes[key] = Recipe(shared, tuple(_match(shared, kind[parts]) for kind in by_parts))
-    return list(recipes.values())
+    return tuple(recipes.values())
 
 
 def _is_of_kind(medium: Medium, wanted: Media) -> bool:

@@ -13,7 +13,7 @@ from planner.cabling.tables import END
 from planner.catalog.catalog import Catalog
 from planner.catalog.media import Medium
 from planner.catalog.parts import Assembly, Cord, Module
-from planner.fabric.banks import NO_RAIL, Ends
+from planner.fabric.banks import NO_RAIL, Ends, names_at
 
 
 class BatchRows:
@@ -175,11 +175,11 @@ def _describe(ends: Ends) -> pl.DataFrame:
     return pl.DataFrame(
         {
             "device": ends.device,
-            "name": pl.Series(ends.bank.cage_names).gather(ends.port),
+            "name": names_at(ends.bank.cage_names, ends.port),
             "port": ends.port_names,
             "lane": ends.slot * socket.lanes_per_link,
-            "lanes": socket.lanes_per_link,
-            "socket": str(socket),
+            "lanes": np.full(len(ends.port), socket.lanes_per_link),
+            "socket": names_at((str(socket),), np.zeros_like(ends.port)),
         }
     )
 

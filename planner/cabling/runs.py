@@ -44,9 +44,8 @@ def _ordered(
     cable: Assembly | Cord, needed_m: Floats | float, scoring: Scoring
 ) -> tuple[Floats, Floats]:
     """The stock length that covers each need, and its score."""
-    scores = [scoring.of_cable(cable, length_m) for length_m in cable.lengths_m]
     place = np.searchsorted(cable.lengths_m, needed_m)
-    return stock_m(cable, needed_m), np.array([*scores, np.inf]).take(place)
+    return stock_m(cable, needed_m), scoring.of_stock(cable).take(place)
 
 
 def measure(batch: Batch, medium: Medium, family: str, scoring: Scoring, catalog: Catalog) -> Runs:

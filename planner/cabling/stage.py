@@ -8,7 +8,7 @@ import polars as pl
 from planner.baseline import Baseline
 from planner.cabling.batch import Batch
 from planner.cabling.choice import choose
-from planner.cabling.recipes import Scoring, list_recipes
+from planner.cabling.recipes import list_recipes, scoring_for
 from planner.cabling.rows import BatchRows
 from planner.cabling.runs import Runs, measure
 from planner.cabling.tables import Cabling
@@ -16,7 +16,6 @@ from planner.cabling.trunks import with_trunks
 from planner.catalog.catalog import Catalog
 from planner.catalog.media import Medium
 from planner.design.model import Design, Network
-from planner.design.prices import Prices
 from planner.fabric.banks import LinkSet
 from planner.fabric.networks import SizedNetwork
 from planner.floor.rows import Floor
@@ -69,7 +68,7 @@ def _cable_batch(
     fixed = set(network.fixed_parts(link_sets[0].tier))
     has_fixed_cable = not fixed.isdisjoint([*catalog.assemblies, *catalog.cords])
     batch = Batch(link_sets, floor, design.site, network.structured, has_fixed_cable)
-    scoring = Scoring(Prices(design.prices, catalog), network.prefer == "power")
+    scoring = scoring_for(design.prices, catalog, network.prefer == "power")
     measured: dict[object, Runs] = {}
 
     def measure_once(medium: Medium) -> Runs:

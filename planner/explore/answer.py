@@ -7,7 +7,7 @@ from planner.explore.trade_offs import Choice, TradeOffs
 
 
 def candidates(found: TradeOffs, design: Design) -> list[dict[str, Any]]:
-    return [_as_data(each, design, found) for each in found.best]
+    return [_as_data(each, design, found) for each in found.unbeaten]
 
 
 def _as_data(choice: Choice, design: Design, found: TradeOffs) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 1. One probe of each family, under per-packet balancing, which is quick to simulate and no other
    balancing beats.
 2. Where that is not on offer, the balancing that is, unless even the probe is beaten.
-3. The other uplink speeds, placements and media of families that could still reach the front.
+3. Where they could still reach the front, the other uplink speeds, and then placements and media.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -109,9 +109,12 @@ class Progress:
             if probed is None or probed.obstacle == "untimed":
                 continue
             for fabric in family:
-                if self._is_worth_trying(self._hope(fabric, family[0], probed), within):
-                    layouts = self._layouts(fabric, probed)
-                    yield from (each for each in layouts if each not in self.outcomes)
+                if own := self.outcomes.get(fabric.probe):
+                    hope, options = self._hope(fabric, fabric, own), self._layouts(fabric, own)
+                else:
+                    hope, options = self._hope(fabric, family[0], probed), iter([fabric.probe])
+                if self._is_worth_trying(hope, within):
+                    yield from (each for each in options if each not in self.outcomes)
 
     def _layouts(self, fabric: Fabric, probed: Outcome) -> Iterator[Option]:
         media: list[dict[str, Any]] = [{}]
@@ -122,7 +125,7 @@ class Progress:
                 yield fabric.probe.but(leaf_placement=placement, **values)
 
     def _hope(self, fabric: Fabric, first: Fabric, probed: Outcome) -> Score:
-        """The best that any layout of this fabric can come to, from its family's probe."""
+        """The best that any layout of this fabric can come to, going by the probe of `first`."""
         if not probed.score:
             return Score(fabric.floor_cost, fabric.floor_kw, 0)
         cabling_cost = probed.score.network_cost - self.space.rest_cost - first.switch_cost

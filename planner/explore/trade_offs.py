@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from planner.explore.options import Caveat, Figures, Obstacle, Option, Outcome, Score
-from planner.explore.rounds import Progress
+from planner.explore.rounds import TIME_TIE, Progress
 from planner.facility.power import HOURS_A_YEAR
 
 _BILLION = 1e9
@@ -67,14 +67,23 @@ class TradeOffs:
         return list(by_score.values())
 
     @cached_property
-    def best(self) -> list[Choice]:
+    def unbeaten(self) -> list[Choice]:
         """Those within the limits that no other beats on cost, load and time."""
-        best: list[Choice] = []
+        return self._front(time_tie=0)
+
+    @cached_property
+    def best(self) -> list[Choice]:
+        """Of those, the ones that are more than a cheaper one with a hair's gain in time."""
+        return self._front(TIME_TIE)
+
+    def _front(self, time_tie: float) -> list[Choice]:
+        front: list[Choice] = []
         for each in self.tried:
-            is_beaten = any(cheaper.score.matches(each.score) for cheaper in best)
-            if self.search.affords(*each.score[:2]) and not is_beaten:
-                best.append(each)
-        return best
+            to_match = each.score._replace(time_s=each.score.time_s * (1 + time_tie))
+            is_matched = any(cheaper.score.matches(to_match) for cheaper in front)
+            if self.search.affords(*each.score[:2]) and not is_matched:
+                front.append(each)
+        return front
 
     @property
     def best_value(self) -> Choice | None:

@@ -3,7 +3,15 @@
 from planner.design.model import FIXED_PARTS, Network
 from planner.fabric.attachment import PROTOCOL_NAMES
 from planner.plan import Plan
-from planner.wording import BALANCING_NAMES, counted, ratio
+from planner.wording import counted, ratio
+
+_BALANCINGS = {
+    "ecmp": "ECMP",
+    "flowlet": "flowlet balancing",
+    "adaptive": "adaptive routing",
+    "collective": "collective-aware balancing",
+    "spray": "packet spraying",
+}
 
 
 def traits_of(plan: Plan, network: Network) -> dict[str, str]:
@@ -19,7 +27,7 @@ def traits_of(plan: Plan, network: Network) -> dict[str, str]:
         "tiers": counted(facts.tiers, "tier"),
         "planes": counted(facts.planes, "plane"),
         "uplink_gbps": facts.uplink_gbps and f"{facts.uplink_gbps:,}G uplinks",
-        "balancing": facts.spines and f"{BALANCING_NAMES[facts.balancing]} balancing",
+        "balancing": facts.spines and _BALANCINGS[facts.balancing],
         "media": _media(network),
         "leaf_placement": _placement(network),
         "rack_kw": f"{plan.design.site.rack_power_kw:g} kW racks",

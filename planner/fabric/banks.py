@@ -1,6 +1,7 @@
 """Numbered ports, and the links between them before any cable is chosen."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -38,7 +39,7 @@ class Ends:
 
     @property
     def port_names(self) -> pl.Series:
-        return pl.Series(self.bank.port_names).gather(self.port)
+        return names_at(self.bank.port_names, self.port)
 
     @property
     def slot(self) -> Ints:
@@ -62,12 +63,18 @@ class LinkSet:
     via: Ints | None = None
 
 
+def names_at(names: tuple[str, ...], ports: Ints) -> pl.Series:
+    # Indexing by a Series skips the query engine, whose start-up would outweigh the work.
+    return pl.Series(names, dtype=pl.String)[pl.Series(ports.astype(np.uint32))]
+
+
 def _places(mode: Mode, first_cage: int, cages: int) -> list[tuple[int, int]]:
     """The cage and slot of each port."""
     ports = (divmod(port, mode.links) for port in range(mode.capacity(cages)))
     return [(first_cage + index * mode.span, slot) for index, slot in ports]
 
 
+@lru_cache(maxsize=128)
 def switch_bank(switch: Switch, socket: Socket, first_cage: int, cages: int) -> Bank:
     places = _places(socket.mode, first_cage, cages)
     return Bank(

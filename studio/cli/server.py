@@ -37,7 +37,7 @@ def serve(host: str, port: int, has_workers: bool) -> int:
         try:
             stack.enter_context(FileLock(settings.DATA_FOLDER / "serve.lock", blocking=False))
             listener = stack.enter_context(socket.create_server((host, port)))
-            _prepare_broker()
+            prepare_broker()
         except Timeout:
             return _refuse(f"Another server is using {settings.DATA_FOLDER}. Stop it first.")
         except OSError as error:
@@ -68,7 +68,7 @@ def _refuse(message: str) -> int:
     return 2
 
 
-def _prepare_broker() -> None:
+def prepare_broker() -> None:
     # The SQLite broker never deletes a message, and the job rows say what is still to do.
     for leftover in settings.DATA_FOLDER.glob(f"{settings.BROKER_FILE.name}*"):
         leftover.unlink()

@@ -8,6 +8,8 @@ from studio.figures import theme
 from studio.quantities import quantity
 
 _HEIGHT_PX = 380
+_MARGIN = 1.15
+_NEAREST = 10
 
 
 def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
@@ -26,12 +28,12 @@ def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
         }
 
     best = found.best
-    others = [each for each in found.tried if each not in best]
+    others = _near([each for each in found.tried if each not in best], found)
     by_load = {
         "size": 13,
         "color": [each.score.max_kw for each in best],
         "colorscale": [[0, theme.ACCENT], [1, theme.WARM]],
-        "colorbar": {"title": {"text": "Peak kW"}, "thickness": 10, "tickformat": ",.0f"},
+        "colorbar": {"title": {"text": "Peak kW"}, "thickness": 10, "tickformat": ",.1~f"},
         "line": {"color": theme.PAPER, "width": 1},
     }
     traces = [
@@ -55,6 +57,16 @@ def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
             "ticklabelstandoff": 8,
         },
     )
+
+
+def _near(others: list[Choice], found: TradeOffs) -> list[Choice]:
+    """The worst would squeeze the best into a corner."""
+    framed = [each.score for each in (*found.best, found.start) if each]
+    if not found.best:
+        framed += [each.score for each in found.tried[:_NEAREST]]
+    most_cost = max(each.network_cost for each in framed) * _MARGIN
+    most_s = max(each.time_s for each in framed) * _MARGIN
+    return [o for o in others if o.score.network_cost <= most_cost and o.score.time_s <= most_s]
 
 
 def _budget(budget: float) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def searched(start, *varied, **limits):
 
 @cache
 def ratios(**limits):
-    return searched(cluster(), "oversubscription", **limits)
+    return searched(cluster(count=64), "oversubscription", **limits)
 
 
 @pytest.mark.parametrize(
@@ -80,12 +80,12 @@ def test_pruning_loses_no_option_that_trying_them_all_would_find(varied):
     assert len(set(scores)) > len(found.best)
     for score in scores:
         to_match = score._replace(time_s=score.time_s * (1 + TIME_TIE))
-        assert any(each.score.matches(to_match) for each in found.best), score
+        assert any(each.score.matches(to_match) for each in found.unbeaten), score
 
 
 @pytest.mark.parametrize("balancing", ["adaptive", "ecmp"])
 def test_an_options_figures_are_those_of_its_design(balancing):
-    start = cluster(balancing=balancing, congestion_control="none")
+    start = cluster(count=32, balancing=balancing, congestion_control="none")
     listed = candidates(searched(start, "oversubscription"), start)
     assert len(listed) > 1
     for each in listed:
@@ -206,11 +206,12 @@ def test_a_search_stops_at_its_limit_and_says_so(monkeypatch):
 
 
 def test_a_search_holds_until_something_that_it_does_not_vary_changes():
-    start, found = cluster(), ratios()
+    start, found = cluster(count=64), ratios()
     assert is_same_setting(
         start, found.best[0].option.applied_to(start, found.search), found.search
     )
-    for other in (cluster(count=25), cluster(all_reduce()), cluster(STEP), cluster(queue_pairs=2)):
+    others = [cluster(all_reduce(), 64), cluster(STEP, 64), cluster(count=64, queue_pairs=2)]
+    for other in (cluster(count=65), *others):
         assert not is_same_setting(start, other, found.search)
 
 

@@ -18,8 +18,8 @@ NAME = "<b>&'\"x"
 @pytest.fixture
 def document():
     backend = network(switch="sn5600", topology="top-of-rack", balancing="adaptive")
-    workload = all_reduce(name=NAME, placement="scattered", bytes=10**8)
-    return design([pool(count=24)], [backend], workloads=[workload])
+    workload = all_reduce(name=NAME, placement="scattered", bytes=10**7)
+    return design([pool(count=64)], [backend], workloads=[workload])
 
 
 def search(browser, project, keep=(*KEPT, "leaf_placement"), **limits):

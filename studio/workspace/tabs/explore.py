@@ -112,7 +112,7 @@ def _results(exploration: Exploration, design: Design) -> Context:
     return context | {
         "found": found,
         "rows": rows,
-        "chart": trade_offs(found, currency, job_name) if found.tried else None,
+        "chart": trade_offs(found, currency, job_name) if len(found.tried) > 1 else None,
         "binding": is_over and trades.why_there_is_none(found, currency),
         "account": trades.account_of(found),
         "has_estimates": any(each.figures.is_estimate for each in found.tried),
