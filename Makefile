@@ -5,8 +5,10 @@ BIN := .venv/bin
 SYNC := $(BIN)/uv sync --frozen --inexact --quiet
 # Tools that load the settings must not leave a data folder in the checkout.
 SCRATCH_DATA := RAILWRIGHT_DATA=build/data
+# A file's tests share slow fixtures. Each process has a core, which more threads would fight over.
+PYTEST := POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test test-postgres test-installed lint format benchmarks
+.PHONY: run test test-system test-postgres test-installed lint format benchmarks
 
 run: $(BIN)/uv
 	$(SYNC)
@@ -14,12 +16,17 @@ run: $(BIN)/uv
 
 test: $(BIN)/uv
 	$(SYNC) --group test
-	$(BIN)/pytest
+	$(PYTEST) --ignore tests/system
+
+# Real servers, workers, browsers and routers.
+test-system: $(BIN)/uv
+	$(SYNC) --group test
+	$(PYTEST) tests/system
 
 # The database tests once more, on a throwaway Postgres.
 test-postgres: $(BIN)/uv
 	$(SYNC) --group test
-	$(BIN)/pytest tests/studio --postgres
+	$(PYTEST) tests/studio --postgres
 
 # The wheel, the last commit and the image's steps, each installed and serving from outside the checkout.
 test-installed: $(BIN)/uv

@@ -33,9 +33,9 @@ _EFFECTS = (
     Effect(
         "shutdown",
         87,
-        r"\bshutdown\b|link state|admin_status|quiesce",
+        r"(\b|_)shutdown\b|link state|admin_status|quiesce",
         "what is in service",
-        "A port or a peer that is shut carries nothing.",
+        "A port that is shut, or a switch that is drained, carries nothing.",
     ),
     Effect(
         "access",
@@ -95,6 +95,8 @@ _HARMLESS_EXTRAS = re.compile(
     r"log-neighbor|graceful-restart|hostname)\b|acl-default|control-plane|"
     r"\b(mgmt|MGMT|eth0|Management\d)\b"
 )
+# What a drain leaves behind until it is undone.
+_DRAINED = re.compile(r"quiesce|(router )?(bgp )?graceful.shutdown( enabled| enable on| true)?")
 # Lines under no heading that bear on the fabric.
 _GLOBAL = re.compile(
     r"(no )?(qos|priority-flow|platform trident|router|vrf \S+ router|acl FROM-|ip rout|"
@@ -110,6 +112,8 @@ def _effect(setting: Setting) -> Effect:
 
 def _is_news(added: Setting, places: set[str], system: str) -> bool:
     """`places` are the headings that the generated file has lines under."""
+    if _DRAINED.fullmatch(added.line):
+        return True
     if system == "sonic":
         # The files are fragments, so only a further rule or peer is news.
         return added.line.startswith(("ACL_RULE FROM-", "BGP_NEIGHBOR "))

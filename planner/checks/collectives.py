@@ -51,7 +51,7 @@ def rail_alignment(plan: Plan) -> Iterator[Finding]:
 def nic_for_each_gpu(plan: Plan) -> Iterator[Finding]:
     roles = {pool.name: pool.role for pool in plan.design.pools}
     for name, facts, links, platform in _gpu_pools(plan):
-        gpus, nics = platform.gpus // platform.nodes, links.links_per_node // facts.planes
+        gpus, nics = platform.gpus_per_node, links.links_per_node // facts.planes
         if nics < gpus:
             yield finding(
                 "warning" if roles[links.pool] == "training" else "note",

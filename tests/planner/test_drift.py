@@ -46,6 +46,26 @@ def test_order_comments_and_a_sites_own_settings_are_no_drift(sources):
     assert (report.faults, report.configurations) == ((), 1)
 
 
+@pytest.mark.parametrize(
+    ("system", "drained"),
+    [
+        ("eos", "maintenance\n   unit System\n      quiesce\n"),
+        ("cumulus", "nv set router bgp graceful-shutdown enabled\n"),
+        ("frr", "bgp graceful-shutdown\n"),
+        ("sonic", {"graceful_shutdown": "true"}),
+    ],
+)
+def test_a_switch_that_was_left_drained_has_drifted(sources, system, drained):
+    path, text = generated(sources, system)
+    if system == "sonic":
+        tables = json.loads(text)
+        tables["BGP_GLOBALS"]["default"] |= drained
+        shown = json.dumps(tables)
+    else:
+        shown = f"{text}\n{drained}"
+    assert codes(analysed(sources[system], {path: shown})) == ["drift-shutdown"]
+
+
 def test_ports_that_nvue_shows_as_a_range_are_no_drift(sources):
     path, text = generated(sources, "cumulus")
     lines = [f"nv set interface swp1s{lane} link mtu 9216\n" for lane in (0, 1)]

@@ -7,21 +7,34 @@ from tests.system.server import serving
 expect.set_options(timeout=30_000)
 
 
+@pytest.fixture(scope="session")
+def studio(command, tmp_path_factory):
+    """One server for every browser test, and the cookies of its account once there is one."""
+    with serving(command, tmp_path_factory.mktemp("studio")) as server:
+        yield server, {}
+
+
+# Not for the whole run, as Django refuses to query while Playwright's event loop is going.
 @pytest.fixture(scope="module")
-def signed_in(command, tmp_path_factory):
+def signed_in(studio):
     """A browser, the server's address, and the cookies of the account that its link set up."""
     chromium = program("chromium", "chromium-browser", "google-chrome")
-    folder = tmp_path_factory.mktemp("studio")
-    with serving(command, folder) as server, sync_playwright() as playwright:
+    server, cookies = studio
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page()
-        page.goto(server.printed(r"first account at (\S+)"))
-        page.get_by_label("Username").fill("architect")
-        page.get_by_label("Password", exact=True).fill("eight rails")
-        page.get_by_label("Password confirmation").fill("eight rails")
-        page.get_by_role("button", name="Create account").click()
-        page.wait_for_url("**/new/")
-        yield browser, server.address, page.context.storage_state()
+        if not cookies:
+            cookies |= _first_account(browser.new_page(), server)
+        yield browser, server.address, cookies
+
+
+def _first_account(page, server):
+    page.goto(server.printed(r"first account at (\S+)"))
+    page.get_by_label("Username").fill("architect")
+    page.get_by_label("Password", exact=True).fill("eight rails")
+    page.get_by_label("Password confirmation").fill("eight rails")
+    page.get_by_role("button", name="Create account").click()
+    page.wait_for_url("**/new/")
+    return page.context.storage_state()
 
 
 @pytest.fixture

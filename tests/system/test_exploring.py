@@ -10,7 +10,7 @@ from tests.system.browsing import figure, key_figure, open_tab, serious_violatio
 
 
 def test_a_search_is_told_what_binds_and_then_an_option_is_adopted(page):
-    page.get_by_role("button", name="1,024 H100 on InfiniBand").click()
+    page.get_by_role("button", name="1,016 H100 on InfiniBand").click()
     open_tab(page, "Explore")
     page.get_by_text("Keep as designed").click()
     for name in ("Switch", "Topology", "Planes", "Uplink speed", "Media", "Leaf placement"):

@@ -4,23 +4,29 @@ import json
 import re
 import shlex
 import shutil
+import zipfile
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
 from planner import build_plan
+from planner.asbuilt import planting
+from planner.asbuilt.synthetic import Cluster
 from planner.design import model
 from planner.design.files import load_design
 from planner.design.workloads import Workload
+from planner.explore.search import Dimension, Search
 from planner.exports import FILES
 from planner.handover import CHANGES, FORMATS
 from planner.simulation.cases import Answer, Case, read_cases, run_case
 from planner.simulation.transport import Dcqcn
 from studio.cli import main
-from tests.designs import backend_plan
+from tests.designs import all_reduce, backend_design, backend_plan
+from tests.handing_over import source_of
+from tests.readings import NOW_S
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
 
@@ -108,3 +114,38 @@ def test_the_hand_over_pages_commands_run_on_its_design(tmp_path, monkeypatch):
     assert (
         "frontend,inference,training,none,none" in Path("all/tenants/reachability.csv").read_text()
     )
+
+
+def test_the_explore_pages_command_runs_and_every_limit_is_documented(tmp_path, monkeypatch):
+    page = PAGES["explore.md"]
+    keys = [*Search.model_fields, *get_args(Dimension)]
+    assert [key for key in keys if f"`{key}`" not in page] == []
+    monkeypatch.chdir(tmp_path)
+    small = backend_design(2, switch="sn5600") | {"workloads": [all_reduce(bytes=10**6)]}
+    Path("design.yaml").write_text(json.dumps(small))
+    [line] = re.findall("^railwright (.*)", page, re.M)
+    assert main([*shlex.split(line), "--processes", "1", "--keep", "planes"]) == 0
+
+
+def test_the_as_built_pages_command_finds_a_planted_fault(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    document = backend_design(32, switch="7060x6-64pe")
+    Path("design.yaml").write_text(json.dumps(document))
+    cluster = Cluster.healthy(source_of(document), 0, NOW_S)
+    planting.hot_gpu(cluster)
+    with zipfile.ZipFile("readings.zip", "w") as archive:
+        for name, content in cluster.files():
+            archive.writestr(name, content)
+    [line] = re.findall("^railwright (.*)", PAGES["as-built.md"], re.M)
+    assert main(shlex.split(line)) == 1
+    assert "Most likely a host or its GPU" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_to_a_file_and_a_heading(name):
+    folder = ROOT if name == "README.md" else ROOT / "docs"
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[name]):
+        assert (folder / path).exists(), path
+        headings = re.findall("^#+ (.*)", PAGES.get(Path(path or name).name, ""), re.M)
+        anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+        assert anchor in ["", *anchors], (path, anchor)
