@@ -14,7 +14,7 @@ _OBSTACLES = {
 }
 _PRUNINGS = {
     "unfit": "do not fit the nodes",
-    "intolerable": "are too oversubscribed, or leave the rails apart",
+    "oversubscribed": "are too oversubscribed",
     "same": "come to the same as another",
     "outdone": "are another's wiring on a switch that is no better in price, power or speed",
 }

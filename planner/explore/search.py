@@ -66,8 +66,8 @@ class Search(Frozen):
     vendors: Annotated[tuple[Name, ...], Field(max_length=_MOST_VENDORS)] = ()
     protocol: Annotated[Protocol, AnyCase] | None = None
     oversubscription: Ratio = 3
-    # Rules out rail-only, whose rails meet only inside the servers.
-    joined_rails: bool = False
+    # Such a fabric has no path between rails, a loss that one workload's time may not show.
+    rail_only: bool = False
     keep: Annotated[tuple[Annotated[Dimension, AnyCase], ...], Field(max_length=32)] = ()
     years: Annotated[float, Field(ge=0.1, le=30), Numeric] = 4
 

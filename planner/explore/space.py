@@ -22,9 +22,9 @@ from planner.frozen import Frozen
 from planner.pipeline import build_plan, check_design
 from planner.plan import Plan
 
-Pruning = Literal["unfit", "intolerable", "same", "outdone"]
+Pruning = Literal["unfit", "oversubscribed", "same", "outdone"]
 
-_GPU_TOPOLOGIES: tuple[Topology, ...] = ("rail-optimized", "rail-only", "top-of-rack")
+_GPU_TOPOLOGIES: tuple[Topology, ...] = ("rail-optimized", "top-of-rack")
 _OTHER_TOPOLOGIES: tuple[Topology, ...] = ("dual-homed", "switch-pair", "top-of-rack")
 _PLANES = (1, 2)
 # Like a larger spine, so many are tried only to save a tier.
@@ -39,7 +39,6 @@ _LIFTED: tuple[tuple[dict[str, Any], str], ...] = (
     ({"vendors": ()}, "the choice of vendors"),
     ({"protocol": None, "vendors": ()}, "the protocol, with the choice of vendors"),
     ({"oversubscription": 64}, "the oversubscription"),
-    ({"joined_rails": False}, "that rails must be joined"),
     ({"rack_kw": None}, "the rack density"),
     ({"keep": ()}, "what is kept as designed"),
 )
@@ -137,7 +136,7 @@ class _Survey:
         for option, sized in self._sizings():
             leaf, rivals = sized.switches.leaf, built_with[_wiring_of(sized)]
             if not self._tolerates(sized):
-                self.pruned["intolerable"] += 1
+                self.pruned["oversubscribed"] += 1
             elif leaf in rivals:
                 self.pruned["same"] += 1
             elif any(self.shelf.is_no_worse(each, leaf) for each in rivals):
@@ -162,13 +161,14 @@ class _Survey:
         upper = sized.fabric.upper
         at_spines = upper.spine_downlinks / upper.spine_uplinks if upper.cores else 1
         ratio = (sized.fabric.counts.oversubscription or 1) * max(at_spines, 1)
-        has_rails_apart = sized.network.topology == "rail-only" and self._search.joined_rails
-        return round(ratio, 2) <= self._search.oversubscription and not has_rails_apart
+        return round(ratio, 2) <= self._search.oversubscription
 
     def _options(self, leaf: Switch) -> Iterator[Option]:
         """Each has the fewest tiers that it can, as another adds switches and no bandwidth."""
         network, most = self.network, self._search.oversubscription
         topologies = _GPU_TOPOLOGIES if network.joins_gpus else _OTHER_TOPOLOGIES
+        if network.joins_gpus and self._search.rail_only:
+            topologies += ("rail-only",)
         modes = (leaf.uplink_ports or leaf.ports).modes
         speeds = sorted({gbps for _, gbps in modes if gbps >= _LEAST_UPLINK_GBPS}, reverse=True)
         ratios = sorted({*_RATIOS, most, network.oversubscription or 1})

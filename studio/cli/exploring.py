@@ -43,7 +43,7 @@ def add_commands(commands: Any) -> None:
     add("--vendors", nargs="+", metavar="NAME", help="makers of switches; by default all")
     add("--protocol", metavar="NAME", help="ethernet or infiniband; by default either")
     add("--oversubscription", metavar="RATIO", help="the most that is tolerable; by default 3:1")
-    add("--joined-rails", action="store_true", help="rule out rail-only fabrics")
+    add("--rail-only", action="store_true", help="also try fabrics with no path between rails")
     add("--keep", nargs="+", metavar="KEY", help=f"as designed: {', '.join(get_args(Dimension))}")
     add("--years", metavar="N", help="of ownership, for the cost of work; by default 4")
     add("--baseline", type=Path, metavar="DIR", help="the output of `plan` for what is installed")

@@ -69,7 +69,7 @@ def ratios(**limits):
 )
 def test_pruning_loses_no_option_that_trying_them_all_would_find(varied):
     start = cluster(congestion_control="none")
-    found = searched(start, *varied, vendors=["nvidia"])
+    found = searched(start, *varied, vendors=["nvidia"], rail_only=True)
     own = Option.of(start.networks[0])
     everything = [
         own.but(**dict(zip(varied, values, strict=True)))
@@ -138,12 +138,12 @@ def test_no_option_passes_a_limit():
     assert found.best
 
 
-def test_rail_only_wins_unless_the_rails_must_be_joined():
+def test_rail_only_is_tried_only_where_it_is_allowed():
     def topologies(**limits):
         found = searched(cluster(), "topology", **limits)
         return {each.figures.traits["topology"] for each in found.tried}
 
-    assert topologies() - topologies(joined_rails=True) == {"rail-only"}
+    assert topologies(rail_only=True) - topologies() == {"rail-only"}
 
 
 def test_the_limit_that_binds_is_named_with_the_nearest_figure():
