@@ -55,7 +55,7 @@ def network_findings(report: Report, workload: Workload, fabric: Fabric) -> Iter
     if not (run := report.as_designed):
         return
     if report.healthy_s:
-        yield _fault(report, run, report.healthy_s)
+        yield _fault(report, run, report.healthy_s, fabric)
     if not (traffic := run.traffic):
         return
     causes: list[Finding] = []
@@ -91,18 +91,29 @@ def _what_is_left(run: Run, traffic: Traffic) -> Finding:
     return finding("note", "over-the-bound", cause, fix)
 
 
-def _fault(report: Report, run: Run, healthy_s: float) -> Finding:
+def _fault(report: Report, run: Run, healthy_s: float, fabric: Fabric) -> Finding:
     slower = run.time_s / healthy_s
     opening = f"With {report.fault}"
     if slower < 1.01:
         cause = f"{opening}, the median time is no longer than without."
         return finding("note", "what-if", cause, "The job has room to spare, or does not use it.")
     cause = f"{opening}, it takes {slower:,.2f} times as long as without."
-    if run.step and run.step.straggler_s:
-        fix = "Every other GPU waits for it. Take its server out of the job."
-    else:
-        fix = "Everything waits for the slowest flow. Spare uplinks or adaptive routing soften it."
+    fix = _way_round_the_fault(run, fabric)
     return finding("warning" if slower > _NOTABLE else "note", "what-if", cause, fix)
+
+
+def _way_round_the_fault(run: Run, fabric: Fabric) -> str:
+    if run.step and run.step.straggler_s:
+        return "Every other GPU waits for it. Take its server out of the job."
+    faulty = fabric.links.filter(fabric.damage.working_share < 1)
+    if "access" in faulty["tier"]:
+        return (
+            "No uplink makes up for a node's own link. "
+            "Mend the fault, or keep the servers that it touches out of the job."
+        )
+    if run.balancing == "adaptive":
+        return "The other uplinks have to carry its share. Spare uplinks soften it."
+    return "Everything waits for the slowest flow. Spare uplinks or adaptive routing soften it."
 
 
 def _is_supported(balancing: Balancing, fabric: Fabric) -> bool:
@@ -136,7 +147,9 @@ def _overlapping(report: Report, run: Run, traffic: Traffic, fabric: Fabric) -> 
         return
     busiest = max(traffic.edge_load, traffic.peak_load or 0)
     cause = f"Transfers that overlap share links. The busiest is in use {busiest:.0%} of the time."
-    yield finding("note", "overlapping", cause, "More servers or uplinks shorten the tail.")
+    is_at_the_nodes = traffic.edge_load > (traffic.peak_load or 0)
+    more = "servers" if is_at_the_nodes else "servers or uplinks"
+    yield finding("note", "overlapping", cause, f"More {more} shorten the tail.")
 
 
 def _collisions(report: Report, run: Run, traffic: Traffic, fabric: Fabric) -> Iterator[Finding]:

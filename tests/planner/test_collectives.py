@@ -239,6 +239,22 @@ def test_a_fault_costs_the_capacity_that_it_takes(what_if, network, slower):
     assert f"{slower:.2f} times as long" in findings_of(report)["what-if"].cause
 
 
+@pytest.mark.parametrize(
+    ("what_if", "network", "advice"),
+    [
+        ({"what_if": "slow-link", "what_if_at": "gpu-0003:osfp1p1"}, {}, "a node's own link"),
+        ({"what_if": "lost-leaf"}, {"planes": 2}, "a node's own link"),
+        ({"what_if": "lost-spine"}, {}, "Spare uplinks soften it"),
+        ({"what_if": "lost-spine"}, {"balancing": "ecmp"}, "or adaptive routing soften it"),
+    ],
+)
+def test_a_faults_advice_offers_only_what_would_help(what_if, network, advice):
+    flows = [[gpu, (gpu + 32) % 128, 10**9] for gpu in range(128)]
+    settings = TOP_OF_RACK | ETHERNET | {"min_spines": 2} | network
+    report = report_of({"kind": "flows", "flows": flows} | what_if, **settings)
+    assert advice in findings_of(report)["what-if"].fix
+
+
 def test_a_lost_leaf_cuts_off_nics_that_have_no_other_link():
     report = report_of(ALL_REDUCE | {"what_if": "lost-leaf"})
     assert (report.fault, report.as_designed) == ("backend-leaf-001 lost", None)

@@ -41,6 +41,12 @@ def test_transfers_from_one_server_slow_as_queueing_theory_says(load):
     assert times.p50_s < TRANSFER_S / (1 - load) < times.p90_s < times.p99_s
 
 
+def test_uplinks_are_not_advised_for_transfers_that_use_none():
+    report = split_inference({"requests_per_s": 0.3 / TRANSFER_S}, prefills=1, decodes=8)
+    assert report.as_designed.traffic.flows_between_leaves == 0
+    assert findings_of(report)["overlapping"].fix == "More servers shorten the tail."
+
+
 def test_narrow_uplinks_lower_the_rate_at_which_the_network_saturates():
     narrow = {"topology": "top-of-rack", "leaf_downlinks": 32, "oversubscription": 4}
     report = split_inference({}, prefills=4, decodes=4, **narrow)
