@@ -134,6 +134,7 @@ def generic_parts(plan: Plan) -> Iterator[Finding]:
         yield finding(
             "note",
             "generic-parts",
-            f"The bill has {counted(len(parts), 'generic part')}, whose figures are estimates.",
+            f"The bill has {counted(len(parts), 'generic part')}, whose figures are estimates: "
+            f"{', '.join(sorted(parts))}.",
             "Choose a product for each before you order.",
         )

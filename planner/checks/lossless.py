@@ -133,6 +133,6 @@ def ecmp_collisions(plan: Plan) -> Iterator[Finding]:
                 "note",
                 "ecmp-collisions",
                 f"'{network.name}' balances by hashing, and a few large flows collide under it.",
-                "Simulate an all-reduce to see the cost. Consider adaptive routing or spraying.",
+                "Simulate a workload to see the cost. Consider adaptive routing or spraying.",
                 _balance_by("adaptive", "adaptive routing", network) if can_adapt else None,
             )

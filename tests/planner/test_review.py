@@ -64,6 +64,7 @@ def test_a_sound_design_has_no_warning():
     networks = [network(pools=["gpu", "ufm"]), network("management", "sn2201", ["gpu", "ufm"])]
     plan = plan_of(design(pools, networks, site={"feeds": 3}))
     assert list(findings(plan)) == ["generic-parts"]
+    assert "gen-rack-48u" in findings(plan)["generic-parts"].cause
 
 
 @pytest.mark.parametrize(
