@@ -22,19 +22,28 @@ from planner.frozen import Frozen
 
 _TENSOR_BYTES = 8_000_000_000
 
+_Gpus = Annotated[int, Field(ge=1, le=limits.MAX_GPUS), Numeric]
+
 
 class Brief(Frozen):
     name: Name
-    gpus: Annotated[int, Field(ge=1, le=limits.MAX_GPUS), Numeric]
+    gpus: _Gpus
+    # At full build, for which ports, spines and floor are reserved.
+    full_gpus: _Gpus | None = None
     platform: PartId
     protocol: Protocol
     rack_power_kw: RackKw
 
-    @field_validator("gpus", mode="before")
+    @field_validator("gpus", "full_gpus", mode="before")
     @classmethod
     def _as_the_studio_prints_it(cls, gpus: object) -> object:
         is_grouped = isinstance(gpus, str) and re.fullmatch(r"\d{1,3}(,\d{3})+", gpus.strip())
         return str(gpus).replace(",", "") if is_grouped else gpus
+
+    @field_validator("full_gpus", mode="before")
+    @classmethod
+    def _blank_is_no_reserve(cls, gpus: object) -> object:
+        return None if isinstance(gpus, str) and not gpus.strip() else gpus
 
 
 def gpu_platforms(catalog: Catalog) -> dict[str, Platform]:
@@ -58,7 +67,7 @@ def design_from_brief(brief: Brief, catalog: Catalog) -> Design:
         "frontend": "ethernet",
         "management": "ethernet",
     }
-    count = math.ceil(brief.gpus / platform.gpus)
+    pool = _pool(brief, platform)
     document = {
         "format": FORMAT,
         "name": brief.name,
@@ -67,7 +76,7 @@ def design_from_brief(brief: Brief, catalog: Catalog) -> Design:
             "cooling": _cooling(brief, platform),
             "feeds": _feeds(platform),
         },
-        "pools": [{"name": "gpu", "role": "training", "platform": platform.id, "count": count}],
+        "pools": [pool],
         "networks": [
             {"name": role, "role": role, "pools": ["gpu"]}
             | first_network_settings(role, platform, protocol)
@@ -80,8 +89,17 @@ def design_from_brief(brief: Brief, catalog: Catalog) -> Design:
         size_networks(design, catalog)
     except DesignError as error:
         message = f"That is too many for a first design. {error.problems[0].message}"
-        raise refusal("gpus", message) from None
+        raise refusal("full_gpus" if "full_count" in pool else "gpus", message) from None
     return design
+
+
+def _pool(brief: Brief, platform: Platform) -> dict[str, Any]:
+    full_gpus = brief.full_gpus or brief.gpus
+    if full_gpus < brief.gpus:
+        raise refusal("full_gpus", f"Must be at least the {brief.gpus:,} to start with.")
+    count, full_count = (math.ceil(gpus / platform.gpus) for gpus in (brief.gpus, full_gpus))
+    reserve = {"full_count": full_count} if full_count > count else {}
+    return {"name": "gpu", "role": "training", "platform": platform.id, "count": count, **reserve}
 
 
 def _platform(brief: Brief, catalog: Catalog) -> Platform:

@@ -44,12 +44,24 @@ def test_a_brief_gets_the_simplest_cooling_that_copes(platform, rack_power_kw, c
 
 
 @pytest.mark.parametrize(
-    ("answers", "field"), [({"platform": "amd-mi300x-8"}, "protocol"), ({"gpus": 100_000}, "gpus")]
+    ("answers", "field"),
+    [
+        ({"platform": "amd-mi300x-8"}, "protocol"),
+        ({"gpus": 100_000}, "gpus"),
+        ({"full_gpus": 100_000}, "full_gpus"),
+        ({"full_gpus": 512}, "full_gpus"),
+    ],
 )
 def test_an_impossible_brief_names_the_answer_to_change(answers, field):
     with pytest.raises(DesignError) as refused:
         from_brief(**answers)
     assert refused.value.problems[0].field == field
+
+
+@pytest.mark.parametrize(("full_gpus", "full_count"), [("4,090", 512), ("1024", None), (" ", None)])
+def test_a_brief_reserves_whole_servers_for_the_full_build(full_gpus, full_count):
+    (pool,) = from_brief(full_gpus=full_gpus).pools
+    assert (pool.count, pool.full_count) == (128, full_count)
 
 
 def test_a_brief_for_131072_gpus_can_be_built_with_a_larger_aggregation_switch():

@@ -19,7 +19,7 @@ _DESCRIPTIONS = {
     "split-inference": "Prefill on B200 and decode on H200, with services and outside links.",
     "retrofit-15kw": "An existing air-cooled hall: one DGX H100 a rack, and long rows.",
     "mi300x-small": "Four AMD servers and one backend switch, on copper, in one rack.",
-    WITH_READINGS: "512 H100 with made-up readings under As built, and seven faults to find.",
+    WITH_READINGS: "512 H100, with seven faults to find under As built.",
 }
 
 
