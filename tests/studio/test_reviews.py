@@ -287,3 +287,27 @@ def test_list_pages_take_as_many_queries_whatever_their_length(member, project, 
         return counts
 
     assert queries_after_adding(1) == queries_after_adding(3)
+
+
+def test_a_guest_who_may_approve_is_shown_the_way_and_told_what_was_not_simulated(
+    browser, client, project
+):
+    assert "Give your verdict" not in client.get(shared(browser, project) + "bill/").text
+    base = shared(browser, project, allows_approval="on")
+    assert f'href="{base}comments/">Give your verdict' in client.get(base + "bill/").text
+    assert "Not simulated yet: sync." in client.get(base + "comments/").text
+    post(client, base, "verdict/", verdict="approved", name="Facilities desk")
+    assert "Not simulated yet" not in client.get(base + "comments/").text
+
+
+def test_sharing_says_that_the_drafts_changes_are_left_out(browser, project):
+    people = f"/projects/{project.pk}/people/"
+    assert "in no version" not in browser.get(people).text
+    edit(browser, project, "pool=gpu", count="96")
+    assert "in no version" in browser.get(people).text
+
+
+@pytest.mark.parametrize(("host", "is_local"), [("127.0.0.1:8000", True), ("testserver", False)])
+def test_sharing_says_when_a_link_cannot_leave_this_computer(browser, project, host, is_local):
+    page = browser.get(f"/projects/{project.pk}/people/", headers={"Host": host})
+    assert ("on this computer alone" in page.text) == is_local

@@ -9,6 +9,7 @@ from django.utils.functional import SimpleLazyObject
 
 from studio.projects.models import Version
 from studio.projects.plans import stored_plan
+from studio.projects.simulations import experiments_of
 from studio.reviews.approvals import standing
 from studio.reviews.models import Subject, Thread
 from studio.reviews.threads import subjects, threads_for
@@ -37,6 +38,9 @@ def comments(request: Request) -> Context:
         is_short = len(choices) <= _MOST_LISTED
         groups[heading] = {key: title for key, title in choices.items() if is_short or key == about}
     context = thread_list(version, visitor, query) | {"subjects": groups, "about": about}
+    if visitor.can_approve and not version.has_fixed_results:
+        experiments = experiments_of(version)
+        context["not_run"] = [each.workload.name for each in experiments if not each.report]
     if visitor.can_comment and (key := query.get("reply", "")[:18]).isdecimal():
         context["replying_to"] = threads_for(version, visitor).filter(pk=key).first()
     return context

@@ -1,5 +1,6 @@
 """A project's members, invitations, share links and activity."""
 
+from urllib.parse import urlsplit
 from uuid import UUID
 
 from django import forms
@@ -17,12 +18,15 @@ from planner import DesignError
 from studio.accounts.views import sign_in_as
 from studio.projects import members
 from studio.projects.access import get_project, signed_in, version_in
+from studio.projects.drafts import draft_for, has_changes
 from studio.projects.models import MAX_NAME_LENGTH, Role
 from studio.reviews import links
 from studio.reviews.models import ShareLink
 from studio.workspace.tables import ROWS_PER_PAGE
 from studio.workspace.views.history import project_page
 from studio.workspace.views.returning import cleaned, show_problems
+
+_THIS_COMPUTER = ("127.0.0.1", "::1", "localhost")
 
 
 class _RoleForm(forms.Form):
@@ -40,11 +44,12 @@ class _LinkForm(forms.Form):
 @require_safe
 def people(request: HttpRequest, project_id: UUID) -> HttpResponse:
     context = project_page(request, project_id)
-    project = context["project"]
+    project, site = context["project"], request.build_absolute_uri("/").rstrip("/")
     context |= {
         "members": project.memberships.select_related("user").order_by("pk"),
         "roles": Role.choices,
-        "site": request.build_absolute_uri("/").rstrip("/"),
+        "site": site,
+        "is_local": urlsplit(site).hostname in _THIS_COMPUTER,
     }
     if context["is_owner"]:
         context["invitations"] = members.open_invitations().filter(project=project)
@@ -55,6 +60,7 @@ def people(request: HttpRequest, project_id: UUID) -> HttpResponse:
         context |= {
             "links": Paginator(shared, ROWS_PER_PAGE).get_page(request.GET.get("page")),
             "versions": project.versions.exclude(plan=None).values("number", "message"),
+            "has_changes": has_changes(draft_for(project, signed_in(request))),
         }
     return render(request, "project/people.html", context)
 
