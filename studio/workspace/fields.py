@@ -1,14 +1,18 @@
 """Carrying text between the inspector's form and the sketch. The design's rules judge it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from django.http import QueryDict
+from pydantic import TypeAdapter, ValidationError
 
 from planner.catalog.catalog import Catalog
+from planner.design.values import Bytes
 from planner.errors import Problem
 from studio.projects.sketch import Entry, Sketch
+from studio.quantities import quantity
 from studio.workspace.form_field import Field
 from studio.workspace.forms import fields_for
 from studio.workspace.selection import Selection
@@ -16,6 +20,7 @@ from studio.workspace.selection import Selection
 # Longer than any valid value, so that what is cut is still refused with a message.
 _MAX_TYPED = 4000
 _MAX_TYPED_LINES = 200_000
+_BYTES = TypeAdapter(Bytes)
 
 
 def _home(field: Field, selection: Selection, sketch: Sketch) -> tuple[Entry, str]:
@@ -64,11 +69,22 @@ def filled_fields(
             value = ", ".join(value)
         elif isinstance(value, float):
             value = f"{value:.10g}"
+        elif isinstance(value, int) and field.key == "bytes":
+            value = _size_to_edit(value)
         own = [_in_a_field(each, path, field) for each in problems if _is_of(each, path)]
         fields.append(replace(field, value=value, error=" ".join(own)))
         if field.kind in ("picker", "parts"):
             fields[-1] = replace(fields[-1], shown=_part_names(value, catalog))
     return fields
+
+
+def _size_to_edit(size_bytes: int) -> str:
+    """With a unit, where that reads back as the same number."""
+    short = quantity(size_bytes, "B")
+    with suppress(ValidationError):
+        if _BYTES.validate_python(short) == size_bytes:
+            return short
+    return str(size_bytes)
 
 
 def _is_of(problem: Problem, path: str) -> bool:

@@ -3,10 +3,13 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from planner import parse_design
 from studio.jobs.models import Job, State
 from studio.projects import drafts
 from studio.projects.models import StoredPlan
+from studio.projects.versions import create_project
 from studio.workspace.tabs import TABS
+from tests.designs import all_reduce, design, pool
 from tests.studio.pages import act, design_in, draft_url, edit, field, key_figure
 
 
@@ -232,3 +235,12 @@ def test_parts_are_fixed_as_a_list_of_ids(browser, project):
     page = edit(browser, project, "network=backend", uplink_parts="nv-800g-2xfr4, gen-sm-lc")
     assert field(page, "uplink_parts").value == "nv-800g-2xfr4, gen-sm-lc"
     assert "nv-800g-2xfr4" in browser.get(draft_url(project, "bill/")).text
+
+
+@pytest.mark.parametrize(
+    ("size_bytes", "shown"), [(8 * 10**9, "8 GB"), (2**30, "1073741824"), (500, "500")]
+)
+def test_a_size_is_shown_with_a_unit_only_where_that_is_exact(browser, owner, size_bytes, shown):
+    document = design([pool(count=2)], workloads=[all_reduce(bytes=size_bytes)])
+    project = create_project(owner, "Sizes", parse_design(document))
+    assert field(browser.get(draft_url(project, "simulate/")), "bytes").value == shown
