@@ -168,3 +168,14 @@ def test_the_api_prepares_lists_and_downloads(api, project, work):
     work()
     assert [each["key"] for each in api.get(url).json()["formats"]] == list(FORMATS)
     assert "slurm/topology.conf" in names_in(api.get(f"{url}all.zip"))
+
+
+def test_files_for_the_whole_design_are_listed_before_those_for_each_rack(browser, project):
+    page = browser.get(draft_url(project, "hand-over/?format=schedule"))
+    first = [row["path"] for row in page.context["paths"].rows[:2]]
+    assert sorted(first) == ["cable-schedule.csv", "cable-schedule.xlsx"]
+
+
+def test_the_overview_gives_a_whole_sentence_for_a_format_that_is_not_needed(browser, project):
+    page = browser.get(draft_url(project, "hand-over/"))
+    assert ">No switch of this design takes these files.</td>" in page.text

@@ -112,7 +112,8 @@ def _digest(key: str, output: Output) -> Context:
 def _files(output: Output, query: QueryDict) -> Context:
     path = query.get("file", "")
     path = path if path in output.files else next(iter(output.files))
-    paths = pl.DataFrame({"path": list(output.files)})
+    # Those for the whole design would otherwise come pages after those for each rack or device.
+    paths = pl.DataFrame({"path": sorted(output.files, key=lambda each: "/" in each)})
     listed = table("files", paths, [Column("path", "File")], query, _FILES_A_PAGE)
     for row in listed.rows:
         row["address"] = address(query, file=row["path"], rows_page=None, rows_filter=None)

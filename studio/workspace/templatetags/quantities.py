@@ -1,5 +1,6 @@
 """Filters that every template has."""
 
+import re
 from collections.abc import Mapping
 
 from django import template
@@ -46,3 +47,14 @@ def at(values: Mapping[str, str] | None, key: str) -> str | None:
 def rough(value: float) -> float:
     """To three figures, for what is no more exact than that."""
     return float(f"{value:.3g}")
+
+
+@register.filter
+def sentences_within(text: str, characters: int) -> str:
+    """The first sentence is kept whatever its length."""
+    kept, *others = re.split(r"(?<=\.) ", text)
+    for sentence in others:
+        if len(kept) + len(sentence) >= characters:
+            break
+        kept += f" {sentence}"
+    return kept
