@@ -6,6 +6,7 @@ import pytest
 from planner import parse_design
 from studio.projects.models import Project
 from studio.projects.versions import save_version
+from studio.workspace.views import history
 from tests.studio.pages import act, design_in, draft_url, edit, messages, version_url
 
 
@@ -152,3 +153,54 @@ def test_an_untouched_empty_canvas_follows_the_first_version(
     browser.get(draft_url(blank, "sketch/"))
     save_version(blank, outsider, parse_design(document), "First", parent=0)
     assert design_in(browser.get(draft_url(blank, "sketch/"))).name == document["name"]
+
+
+def test_growth_leads_to_the_change_order_only_while_that_shows_the_same(browser, project, work):
+    def offered():
+        return browser.get(draft_url(project, "growth/")).context["change_order_url"]
+
+    work()
+    browser.post(draft_url(project, "mark-installed/"), {"number": "1"})
+    assert offered() is None
+    edit(browser, project, "pool=gpu", count="96")
+    save(browser, project)
+    work()
+    order = browser.get(offered()).context
+    assert (order["old"].number, order["new"].number) == (1, 2)
+    edit(browser, project, "pool=gpu", count="128")
+    assert offered() is None
+
+
+def test_a_long_history_has_pages(browser, project, monkeypatch):
+    monkeypatch.setattr(history, "ROWS_PER_PAGE", 1)
+    edit(browser, project, "pool=gpu", count="96")
+    save(browser, project)
+    address = f"/projects/{project.pk}/versions/"
+    assert '<a href="?page=2">Next</a>' in browser.get(address).text
+    assert [each.number for each in browser.get(f"{address}?page=2").context["versions"]] == [1]
+
+
+def test_a_saved_version_leads_only_an_editor_to_the_same_view_of_the_draft(
+    browser, member, project, work
+):
+    work()
+    saved, way_back = version_url(project, 1, "racks/"), draft_url(project, "racks/")
+    assert way_back in browser.get(saved).text
+    assert way_back not in member("viewer").get(saved).text
+
+
+@pytest.mark.parametrize(
+    ("address", "saved_as"),
+    [
+        ("versions/1/files/bom.xlsx", "test-cluster-v1-bom.xlsx"),
+        ("versions/1/hand-over/slurm.zip", "test-cluster-v1-hand-over-slurm.zip"),
+        ("draft/hand-over/slurm.zip", "test-cluster-draft-hand-over-slurm.zip"),
+        ("compare/cables.csv?old={0}:1&new={0}:1", "test-cluster-v1-cables.csv"),
+    ],
+)
+def test_a_download_is_named_after_its_design_and_version(
+    browser, project, work, address, saved_as
+):
+    work()
+    response = browser.get(f"/projects/{project.pk}/{address.format(project.pk)}")
+    assert response["Content-Disposition"] == f'attachment; filename="{saved_as}"'

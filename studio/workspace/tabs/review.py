@@ -1,9 +1,13 @@
 """The tabs for the design review, and for growth from what is installed."""
 
 from typing import get_args
+from urllib.parse import urlencode
+
+from django.urls import reverse
 
 from planner import Plan
 from planner.summary.findings import Tier
+from studio.workspace.state import Workspace
 from studio.workspace.tables import Column, table
 from studio.workspace.tabs.request import Context, Request
 
@@ -25,4 +29,17 @@ def growth(request: Request, plan: Plan) -> Context:
     return {
         "versions": versions,
         "changes": table("changes", plan.changes, CHANGES, request.query),
+        "change_order_url": _change_order_url(request.workspace),
     }
+
+
+def _change_order_url(workspace: Workspace) -> str | None:
+    """Only where it would compare the two designs that this view does."""
+    old, new = workspace.baseline, workspace.version
+    if not (old and new and new.plan_id and new.baseline == old) or workspace.has_changes:
+        return None
+    # A guest sees no other version, and a fork's member may not see its origin.
+    if workspace.visitor.link or old.project_id != new.project_id:
+        return None
+    pair = {"old": f"{old.project_id}:{old.number}", "new": f"{new.project_id}:{new.number}"}
+    return f"{reverse('compare', args=[new.project_id])}?{urlencode(pair)}#order"

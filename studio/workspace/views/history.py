@@ -23,7 +23,7 @@ from studio.projects.versions import fork_version, restore_version
 from studio.reviews.approvals import standing
 from studio.workspace.tables import ROWS_PER_PAGE, table
 from studio.workspace.tabs.review import CHANGES
-from studio.workspace.views.attachments import attachment
+from studio.workspace.views.attachments import attachment, file_name
 from studio.workspace.views.returning import show_problems
 
 _MOST_CHOICES = 500
@@ -131,7 +131,8 @@ def comparison_file(request: HttpRequest, project_id: UUID, name: str) -> HttpRe
         content = comparing.comparison_file(old, new, name)
     except DesignError:
         raise Http404 from None
-    return attachment(content, name, _MEDIA_TYPES[name.rpartition(".")[2]])
+    saved_as = file_name(new.design, new, name)
+    return attachment(content, saved_as, _MEDIA_TYPES[name.rpartition(".")[2]])
 
 
 @require_http_methods(["GET", "POST"])

@@ -19,7 +19,7 @@ from studio.projects.sketch import loose_networks, sketch_of
 from studio.projects.versions import StaleParentError, set_installed
 from studio.workspace.fields import storable
 from studio.workspace.state import Workspace, find_version, open_workspace
-from studio.workspace.views.attachments import attachment
+from studio.workspace.views.attachments import attachment, file_name
 from studio.workspace.views.returning import back
 
 
@@ -70,7 +70,11 @@ def reopen(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest, name: str, **where: Any) -> HttpResponseBase:
-    return plans.download(find_version(request, **where)[0], name)
+    version, _ = find_version(request, **where)
+    response = plans.download(version, name)
+    saved_as = file_name(version.design, version, name)
+    response["Content-Disposition"] = f'attachment; filename="{saved_as}"'
+    return response
 
 
 @require_safe
