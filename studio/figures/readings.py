@@ -40,7 +40,7 @@ def gauge_over_time(series: Series) -> theme.Plot:
         if line
     ]
     scale = (
-        {"ticksuffix": f" {gauge.unit}"} if gauge.unit else {"type": "log", "exponentformat": "e"}
+        {"ticksuffix": f" {gauge.unit}"} if gauge.unit else {"type": "log", "tickformat": ".0e"}
     )
     return theme.plot(
         f"{gauge.title} at {series.port}",
