@@ -300,11 +300,13 @@ def test_a_guest_who_may_approve_is_shown_the_way_and_told_what_was_not_simulate
     assert "Not simulated yet" not in client.get(base + "comments/").text
 
 
-def test_sharing_says_that_the_drafts_changes_are_left_out(browser, project):
+def test_sharing_says_when_the_newest_changes_cannot_be_offered(browser, project):
     people = f"/projects/{project.pk}/people/"
     assert "in no version" not in browser.get(people).text
     edit(browser, project, "pool=gpu", count="96")
     assert "in no version" in browser.get(people).text
+    browser.post(draft_url(project, "save/"), {"message": "More"})
+    assert "Version 2 can be shared once its files are made" in browser.get(people).text
 
 
 @pytest.mark.parametrize(("host", "is_local"), [("127.0.0.1:8000", True), ("testserver", False)])

@@ -60,6 +60,7 @@ def people(request: HttpRequest, project_id: UUID) -> HttpResponse:
         context |= {
             "links": Paginator(shared, ROWS_PER_PAGE).get_page(request.GET.get("page")),
             "versions": project.versions.exclude(plan=None).values("number", "message"),
+            "newest": project.newest_version(),
             "has_changes": has_changes(draft_for(project, signed_in(request))),
         }
     return render(request, "project/people.html", context)
