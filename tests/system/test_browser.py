@@ -15,7 +15,7 @@ def download(page, name):
 
 
 def test_from_a_brief_to_a_workbook(page):
-    page.get_by_label("GPUs").fill("1024")
+    page.get_by_label("GPUs", exact=True).fill("1024")
     page.get_by_label("Ethernet (RoCEv2)").check()
     page.get_by_role("button", name="Design it").click()
     expect(key_figure(page, "GPUs")).to_have_text("1,024")
@@ -50,11 +50,6 @@ def test_from_a_brief_to_a_workbook(page):
     # Leaving at once must not lose this edit.
     page.get_by_label("Optics and cables").select_option("single-mode")
     open_tab(page, "Simulate")
-    page.get_by_role("button", name="Run", exact=True).click()
-    expect(page.locator("#results")).to_contain_text("ECMP", timeout=90_000)
-    expect(page.locator("#results")).to_contain_text("Spraying")
-    expect(page.locator(".plot .main-svg").first).to_be_visible()
-    expect(figure(page, "Load on each bundle")).to_be_visible()
 
     page.get_by_role("button", name="Save version").click()
     page.get_by_label("What changed?").fill("Grow to 192 nodes")

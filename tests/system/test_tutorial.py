@@ -1,0 +1,121 @@
+"""The tutorial's steps, in its order, with the figures that it quotes."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.system.browsing import figure, key_figure, open_tab, settle
+
+TUTORIAL = " ".join((Path(__file__).parents[2] / "docs/tutorial.md").read_text().split())
+FOR_A_WORKER_MS = 120_000
+
+
+def quoted(words):
+    """So that neither the studio nor the tutorial can change without the other."""
+    assert words in TUTORIAL
+    return words
+
+
+def press(page, name, role="button"):
+    quoted(f"**{name}**")
+    settle(page)
+    page.get_by_role(role, name=name, exact=True).click(timeout=FOR_A_WORKER_MS)
+
+
+def shows(locator, *figures):
+    for each in figures:
+        expect(locator).to_contain_text(quoted(each), timeout=FOR_A_WORKER_MS)
+
+
+def save_as(page, number, message):
+    press(page, "Save version")
+    page.get_by_label("What changed?").fill(message)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#status")).to_contain_text(f"same as version {number}")
+
+
+def start_from_a_brief(page):
+    page.get_by_label(quoted("Ethernet (RoCEv2)")).check()
+    press(page, "Design it")
+    for label, count in (("Switches", "40"), ("Cables", "2,301"), ("Racks", "35")):
+        quoted(f"{count} {label.lower()}")
+        expect(key_figure(page, label)).to_have_text(count)
+    shows(page.locator("#key-figures"), "1,024", "1.37 MW", "$4.95M")
+
+
+def see_why(page):
+    open_tab(page, "Fabric")
+    shows(page.locator("#explanation"), "16 leaves", "8 spines")
+    open_tab(page, "Racks")
+    shows(page.locator("#rack"), "Rack B01", "40.8 of 44 kW")
+
+
+def find_what_slows_a_job(page):
+    open_tab(page, "Simulate")
+    press(page, "Run")
+    shows(key_figure(page, "All-reduce"), "199.7 ms")
+    shows(figure(page, "One all-reduce"), "39.96 ms")
+    expect(page.locator("#results")).to_contain_text("ECMP")
+    expect(page.locator("#results")).to_contain_text("Spraying")
+    expect(figure(page, "Load on each bundle")).to_be_visible()
+    press(page, "Use adaptive routing")
+    shows(key_figure(page, "All-reduce"), "40.98 ms")
+    expect(page.locator("#key-figures .change")).to_have_count(0)
+    save_as(page, 2, "Adaptive routing")
+    # A version can be shared once a worker has made its files.
+    expect(page.locator("#export")).to_contain_text("bom.xlsx", timeout=FOR_A_WORKER_MS)
+
+
+def get_it_approved(page, guest):
+    press(page, "Share", "link")
+    page.get_by_label(quoted("Can approve")).check()
+    press(page, "Make a link")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name=quoted("Copy")).click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    guest.goto(page.evaluate("navigator.clipboard.readText()"))
+    press(guest, "Give your verdict", "link")
+    shows(guest.locator("#reviewing"), "Review version 2")
+    guest.get_by_label("Your name").fill("Procurement")
+    press(guest, "Approve")
+    expect(guest.locator("#status")).to_contain_text("Approved")
+
+
+def hand_it_over(guest):
+    view = guest.locator("#view")
+    open_tab(guest, "Bill")
+    shows(view, "3,026")
+    open_tab(guest, "Power & cooling")
+    shows(view, "1,374.2 kW", "4,688,818 BTU/h")
+    open_tab(guest, "Hand over")
+    shows(view, "Labels", "Addresses")
+    quoted("**Cumulus NVUE** for 38 switches")
+    expect(view.get_by_role("row", name="Cumulus NVUE")).to_contain_text("38 files")
+    press(guest, "Cable schedule", "link")
+    expect(guest.locator("#preview h2")).to_have_text("cable-schedule/A01.html")
+
+
+def grow_it(page):
+    press(page, "Back to the draft", "link")
+    open_tab(page, "Growth")
+    page.get_by_label(quoted("Installed version")).select_option("2")
+    expect(page.locator("#view")).to_contain_text("on top of version 2")
+    page.get_by_label("Count (").fill(quoted("256"))
+    shows(key_figure(page, "GPUs"), "2,048")
+    keep, add, move = "2,418", "3,024", "608"
+    quoted(f"{keep} links to keep, {add} to add and {move} to move")
+    expect(page.locator("#growth dd")).to_have_text([keep, add, move, "0", "0"])
+    save_as(page, 3, "Grow to 2,048 GPUs")
+    press(page, "Change order", "link")
+    shows(page.locator("#order"), "at least $5.31M")
+
+
+def test_the_tutorial_can_be_followed(page, signed_in):
+    start_from_a_brief(page)
+    see_why(page)
+    find_what_slows_a_job(page)
+    with signed_in[0].new_context() as private_window:
+        guest = private_window.new_page()
+        get_it_approved(page, guest)
+        hand_it_over(guest)
+    grow_it(page)
