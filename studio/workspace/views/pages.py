@@ -9,11 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from planner.errors import Problem
-from planner.exports import FILES
 from studio.jobs.models import Job
 from studio.projects.sketch import loose_networks
 from studio.projects.steps import next_labels
 from studio.workspace import selection as selections
+from studio.workspace.downloads import DOWNLOADS
 from studio.workspace.forms import fields_for
 from studio.workspace.inspector import inspector
 from studio.workspace.pickers import picker
@@ -53,7 +53,7 @@ def render_tab(request: HttpRequest, workspace: Workspace, tab: str, **more: Any
         "workspace": workspace,
         "tab": tab,
         "tabs": TABS,
-        "files": list(FILES),
+        "files": DOWNLOADS,
         "workload_kinds": KIND_NAMES,
         "selection": selection,
         "select_base": _select_base(request, workspace, tab),
