@@ -62,11 +62,22 @@ def find_what_slows_a_job(page):
     shows(key_figure(page, "All-reduce"), "40.98 ms")
     expect(page.locator("#key-figures .change")).to_have_count(0)
     save_as(page, 2, "Adaptive routing")
-    # A version can be shared once a worker has made its files.
-    expect(page.locator("#export")).to_contain_text("bom.xlsx", timeout=FOR_A_WORKER_MS)
+
+
+def look_for_a_better_network(page):
+    open_tab(page, "Explore")
+    page.get_by_text(quoted("Keep as designed")).click()
+    for name in ("Switch", "Planes", "Media", "Leaf placement"):
+        page.get_by_role("checkbox", name=quoted(name), exact=True).check()
+    press(page, "Search")
+    expect(page.locator("#verdict")).to_be_visible(timeout=FOR_A_WORKER_MS)
+    best = page.locator("#options tr", has_text="1. Rail-only")
+    shows(best, "$2.17M", "no path between rails", "Adopt")
 
 
 def get_it_approved(page, guest):
+    # A version can be shared once a worker has made its files.
+    expect(page.locator("#export")).to_contain_text("bom.xlsx", timeout=FOR_A_WORKER_MS)
     press(page, "Share", "link")
     page.get_by_label(quoted("Can approve")).check()
     press(page, "Make a link")
@@ -88,11 +99,11 @@ def hand_it_over(guest):
     open_tab(guest, "Power & cooling")
     shows(view, "1,374.2 kW", "4,688,818 BTU/h")
     open_tab(guest, "Hand over")
-    shows(view, "Labels", "Addresses")
+    shows(view, "Cable schedule", "Addresses")
     quoted("**Cumulus NVUE** for 38 switches")
     expect(view.get_by_role("row", name="Cumulus NVUE")).to_contain_text("38 files")
-    press(guest, "Cable schedule", "link")
-    expect(guest.locator("#preview h2")).to_have_text("cable-schedule/A01.html")
+    press(guest, "Labels", "link")
+    expect(guest.locator("#preview h2")).to_have_text("labels/A01.html")
 
 
 def grow_it(page):
@@ -114,6 +125,7 @@ def test_the_tutorial_can_be_followed(page, signed_in):
     start_from_a_brief(page)
     see_why(page)
     find_what_slows_a_job(page)
+    look_for_a_better_network(page)
     with signed_in[0].new_context() as private_window:
         guest = private_window.new_page()
         get_it_approved(page, guest)
