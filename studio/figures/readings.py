@@ -39,9 +39,7 @@ def gauge_over_time(series: Series) -> theme.Plot:
         for name, line, colour, dash in lines
         if line
     ]
-    scale = (
-        {"ticksuffix": f" {gauge.unit}"} if gauge.unit else {"type": "log", "tickformat": ".0e"}
-    )
+    scale = {"ticksuffix": f" {gauge.unit}"} if gauge.unit else {"type": "log", "tickformat": ".0e"}
     return theme.plot(
         f"{gauge.title} at {series.port}",
         _HEIGHT_PX,

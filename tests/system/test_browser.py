@@ -5,6 +5,7 @@ import csv
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.system import tutorial
 from tests.system.browsing import figure, key_figure, open_tab
 
 
@@ -107,3 +108,15 @@ def test_an_edit_made_while_the_page_is_loading_still_counts(page):
     assert len(held) == 1
     held.pop().continue_()
     expect(key_figure(page, "GPUs")).to_have_text("64")
+
+
+def test_the_tutorial_can_be_followed(page, signed_in):
+    tutorial.start_from_a_brief(page)
+    tutorial.see_why(page)
+    tutorial.find_what_slows_a_job(page)
+    tutorial.look_for_a_better_network(page)
+    with signed_in[0].new_context() as private_window:
+        guest = private_window.new_page()
+        tutorial.get_it_approved(page, guest)
+        tutorial.hand_it_over(guest)
+    tutorial.grow_it(page)

@@ -12,7 +12,7 @@ FOR_A_WORKER_MS = 120_000
 
 def quoted(words):
     """So that neither the studio nor the tutorial can change without the other."""
-    assert words in TUTORIAL
+    assert words in TUTORIAL, f"The tutorial does not say: {words}"
     return words
 
 
@@ -58,8 +58,11 @@ def find_what_slows_a_job(page):
     expect(page.locator("#results")).to_contain_text("ECMP")
     expect(page.locator("#results")).to_contain_text("Spraying")
     expect(figure(page, "Load on each bundle")).to_be_visible()
+    shows(page.locator("#results tr", has_text="Adaptive"), "40.98 ms")
     press(page, "Use adaptive routing")
-    shows(key_figure(page, "All-reduce"), "40.98 ms")
+    # The run would repeat every trial of the first, and the search times the new draft anyway.
+    page.get_by_role("button", name="Cancel", exact=True).click()
+    expect(page.get_by_text("The last run was cancelled.")).to_be_visible()
     expect(page.locator("#key-figures .change")).to_have_count(0)
     save_as(page, 2, "Adaptive routing")
 
@@ -71,6 +74,7 @@ def look_for_a_better_network(page):
         page.get_by_role("checkbox", name=quoted(name), exact=True).check()
     press(page, "Search")
     expect(page.locator("#verdict")).to_be_visible(timeout=FOR_A_WORKER_MS)
+    shows(page.locator("#options tr", has_text="Your draft"), "40.98 ms")
     best = page.locator("#options tr", has_text="1. Rail-only")
     shows(best, "$2.17M", "no path between rails", "Adopt")
 
@@ -119,15 +123,3 @@ def grow_it(page):
     save_as(page, 3, "Grow to 2,048 GPUs")
     press(page, "Change order", "link")
     shows(page.locator("#order"), "at least $5.31M")
-
-
-def test_the_tutorial_can_be_followed(page, signed_in):
-    start_from_a_brief(page)
-    see_why(page)
-    find_what_slows_a_job(page)
-    look_for_a_better_network(page)
-    with signed_in[0].new_context() as private_window:
-        guest = private_window.new_page()
-        get_it_approved(page, guest)
-        hand_it_over(guest)
-    grow_it(page)
