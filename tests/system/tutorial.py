@@ -69,6 +69,7 @@ def find_what_slows_a_job(page):
 
 def look_for_a_better_network(page):
     open_tab(page, "Explore")
+    page.get_by_label(quoted("Also try rail-only")).check()
     page.get_by_text(quoted("Keep as designed")).click()
     for name in ("Switch", "Planes", "Media", "Leaf placement"):
         page.get_by_role("checkbox", name=quoted(name), exact=True).check()
