@@ -15,6 +15,7 @@ _OBSTACLES = {
 _PRUNINGS = {
     "unfit": "do not fit the nodes",
     "oversubscribed": "are too oversubscribed",
+    "no-flatter": "have more planes or a larger spine, and save no tier by it",
     "same": "come to the same as another",
     "outdone": "are another's wiring on a switch that is no better in price, power or speed",
 }
@@ -58,24 +59,26 @@ def why_there_is_none(found: TradeOffs, currency: str) -> str | None:
 
 
 def _shortfall_in_words(shortfall: Shortfall, found: TradeOffs, currency: str) -> str:
-    budget, most = quantity(found.search.budget, currency), _exactly(found.search.max_kw)
-    cost, load = quantity(shortfall.least_cost, currency), _exactly(shortfall.least_kw)
+    """In full, as a rounded figure could read the same as its limit."""
+    budget, most = (
+        f"{found.search.budget or 0:,.0f} {currency}",
+        f"{found.search.max_kw or 0:,.1f} kW",
+    )
+    cost, load = (
+        f"{shortfall.least_cost or 0:,.0f} {currency}",
+        f"{shortfall.least_kw or 0:,.1f} kW",
+    )
     if shortfall.is_joint:
         return (
-            f"The budget and the load bind together. Within {most}, the cheapest option costs "
-            f"{cost}. Within {budget}, the lowest load is {load}."
+            f"The budget and the power bind together. Within {most}, the cheapest option costs "
+            f"{cost}. Within {budget}, the lowest peak is {load}."
         )
     sentences = []
     if shortfall.least_cost:
         sentences.append(f"The budget of {budget} binds: the cheapest option costs {cost}.")
     if shortfall.least_kw:
-        sentences.append(f"The limit of {most} binds: the lowest load is {load}.")
+        sentences.append(f"The limit of {most} binds: the lowest peak is {load}.")
     return " ".join(sentences)
-
-
-def _exactly(load_kw: float | None) -> str:
-    """Options differ by less than megawatts would show."""
-    return f"{load_kw or 0:,.1f} kW"
 
 
 def _set_aside(found: TradeOffs) -> list[str]:
@@ -91,9 +94,13 @@ def account_of(found: TradeOffs) -> list[str]:
     sentences = []
     if space.sized:
         pruned = "".join(f" {count:,} {_PRUNINGS[why]}." for why, count in space.pruned.items())
-        tried = counted(len(progress.outcomes), "option")
+        left = counted(sum(map(len, space.families)), "fabric")
         sentences.append(f"Arithmetic sized {counted(space.sized, 'fabric')}.{pruned}")
-        sentences.append(f"{tried} went on to be planned, and simulated if they could be built.")
+        sentences.append(
+            f"That left {left}. Each is planned and simulated unless a like one shows that it "
+            "cannot win, and the promising ones in several layouts. With the design itself, that "
+            f"made {counted(len(progress.outcomes), 'option')}."
+        )
     if len(found.unbeaten) > len(found.best):
         sentences.append(f"Times within {TIME_TIE:.1%} count as equal in the table.")
     sentences += _set_aside(found)

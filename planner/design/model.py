@@ -12,7 +12,7 @@ from pydantic import (
 )
 
 from planner import limits
-from planner.catalog.parts import Balancing
+from planner.catalog.parts import Balancing, Protocol
 from planner.design.services import Services
 from planner.design.upgrades import upgraded
 from planner.design.values import (
@@ -204,6 +204,9 @@ class Network(SizingRules, Card):
     @property
     def joins_gpus(self) -> bool:
         return self.role in GPU_FABRIC_ROLES
+
+    def balancing_on(self, protocol: Protocol) -> Balancing:
+        return self.balancing or ("ecmp" if protocol == "ethernet" else "adaptive")
 
     # The simulator and the configurations both take their settings from the four below.
 

@@ -12,10 +12,10 @@ from planner.fabric.networks import SizedNetwork
 
 @dataclass(frozen=True)
 class Floor:
-    switch_cost: float
+    switch_cost: float = 0
     # With the cheapest medium at its shortest length for every link.
-    cabling_cost: float
-    kw: float
+    cabling_cost: float = 0
+    kw: float = 0
 
 
 def floor_of(sized: SizedNetwork, prices: Prices, catalog: Catalog) -> Floor:
@@ -36,11 +36,9 @@ def floor_of(sized: SizedNetwork, prices: Prices, catalog: Catalog) -> Floor:
         media = media_between(a, z, switches.leaf.protocol, catalog, fixed)
         cabling_cost += links * min((_link_cost(each, a, z, prices) for each in media), default=0)
 
-    # Sizing is of the full build, and at least this share of it is bought today.
-    share = min(each.pool.count / each.pool.planned_count for each in sized.attachments.values())
     switch_cost = leaves * _price(switches.leaf, prices) + spines * _price(switches.spine, prices)
     watts = leaves * switches.leaf.max_w + spines * switches.spine.max_w
-    return Floor(share * switch_cost, share * cabling_cost, share * watts / 1000)
+    return Floor(switch_cost, cabling_cost, watts / 1000)
 
 
 def _link_cost(medium: Medium, a: Socket, z: Socket, prices: Prices) -> float:

@@ -4,7 +4,15 @@ import hashlib
 from typing import Any, Literal, NamedTuple
 
 from planner.catalog.parts import Balancing
-from planner.design.model import FIXED_PARTS, Design, LeafPlacement, Media, Network, Topology
+from planner.design.model import (
+    FIXED_PARTS,
+    CongestionControl,
+    Design,
+    LeafPlacement,
+    Media,
+    Network,
+    Topology,
+)
 from planner.design.remedies import Change, Remedy
 from planner.errors import DesignError
 from planner.explore.search import Search
@@ -33,6 +41,8 @@ class Option(Frozen):
     prefer: Literal["cost", "power"]
     leaf_placement: LeafPlacement
     balancing: Balancing | None
+    # It is not searched, but a probe may change it.
+    congestion_control: CongestionControl | None
 
     @classmethod
     def of(cls, network: Network) -> "Option":
@@ -109,6 +119,8 @@ class Figures(Frozen):
     # Some switch draws more than its rating with these optics, so other optics change the peak.
     optics_set_the_peak: bool
     caveats: tuple[Caveat, ...]
+    # Installed ones that it moves, replaces or removes.
+    disturbed_links: int
 
 
 class Outcome(Frozen):

@@ -2,7 +2,8 @@
 
 1. One probe of each family, under per-packet balancing, which is quick to simulate and no other
    balancing beats.
-2. Where that is not on offer, the balancing that is, unless even the probe is beaten.
+2. Where that is not on offer, the balancing that is, unless even the probe is beaten. If its queues
+   would take long to follow, it is first probed with links shared fairly, which is no slower.
 3. Where they could still reach the front, the other uplink speeds, and then placements and media.
 """
 
@@ -18,7 +19,7 @@ from planner.explore.space import Fabric, Space
 # A gain in time of less than this is not looked for. Cables' lengths alone make as much.
 TIME_TIE = 0.002
 # The most of a probe's cabling cost that other uplinks or another placement are taken to save.
-LAYOUT_SAVING = 0.25
+LAYOUT_SAVING = 0.15
 
 _AUTOMATIC: dict[str, Any] = {"media": "auto", "prefer": "cost"}
 # These cost no less than the cheapest for each link, so they can only win on power.
@@ -27,7 +28,7 @@ _OTHER_MEDIA: tuple[dict[str, Any], ...] = (
     {"media": "multimode", "prefer": "cost"},
     {"media": "single-mode", "prefer": "cost"},
 )
-_SLOW_A_ROUND = 4
+_SLOW_A_ROUND = 8
 _A_BATCH = 4
 
 Batch = list[Option | None]
@@ -41,9 +42,13 @@ class Progress:
         self.outcomes = {each.option: each for each in outcomes}
         self._fabrics = {_wiring(f.probe): f for family in space.families for f in family}
 
-    def is_on_offer(self, option: Option | None) -> bool:
-        """False for a probe whose switches cannot balance that way."""
-        return option is None or option.balancing in self._fabrics[_wiring(option)].balancings
+    def _is_on_offer(self, option: Option | None) -> bool:
+        """False for a probe with a balancing or a congestion control that it would not have."""
+        if option is None:
+            return True
+        fabric = self._fabrics[_wiring(option)]
+        has_own_control = option.congestion_control == fabric.probe.congestion_control
+        return has_own_control and option.balancing in fabric.balancings
 
     @cached_property
     def scores(self) -> dict[Option | None, Score]:
@@ -51,7 +56,7 @@ class Progress:
         return {
             option: outcome.score
             for option, outcome in self.outcomes.items()
-            if outcome.score and self.is_on_offer(option)
+            if outcome.score and self._is_on_offer(option)
             if option or self.space.allows_the_design
         }
 
@@ -90,10 +95,8 @@ class Progress:
         """These can take a hundred times as long as a probe, so the most promising go first."""
         hopes = {}
         for probe, outcome in self.outcomes.items():
-            if probe and outcome.score and not self.is_on_offer(probe):
-                for balancing in self._fabrics[_wiring(probe)].balancings:
-                    option = probe.but(balancing=balancing)
-                    time_s = self._times_s.get(_routing(option), outcome.score.time_s)
+            if probe and outcome.score and probe.balancing == "adaptive":
+                for option, time_s in self._next_steps(probe, outcome.score.time_s):
                     hope = outcome.score._replace(time_s=time_s)
                     if option not in self.outcomes and self._is_worth_trying(hope, within):
                         hopes[option] = hope
@@ -103,26 +106,40 @@ class Progress:
         }
         return sorted(hopes, key=lambda option: (rivals[option], hopes[option]))[:_SLOW_A_ROUND]
 
+    def _next_steps(self, probe: Option, probed_s: float) -> Iterator[tuple[Option, float]]:
+        """For each balancing on offer: what to run next, and the least time that it can take."""
+        fabric = self._fabrics[_wiring(probe)]
+        for balancing in fabric.balancings:
+            real = probe.but(balancing=balancing)
+            fair = real.but(congestion_control="uec")
+            known_s = self._times_s.get(_routing(real)) or self._times_s.get(_routing(fair))
+            is_slow = fabric.has_queues and balancing not in ("adaptive", "spray")
+            yield fair if is_slow and not known_s else real, known_s or probed_s
+
     def _variants(self, within: Search) -> Iterator[Option]:
         for family in self.space.families:
-            probed = self.outcomes.get(family[0].probe)
-            if probed is None or probed.obstacle == "untimed":
-                continue
-            for fabric in family:
-                if own := self.outcomes.get(fabric.probe):
-                    hope, options = self._hope(fabric, fabric, own), self._layouts(fabric, own)
-                else:
-                    hope, options = self._hope(fabric, family[0], probed), iter([fabric.probe])
-                if self._is_worth_trying(hope, within):
-                    yield from (each for each in options if each not in self.outcomes)
+            for fabric in family if family[0].probe in self.outcomes else ():
+                options = self._variants_of(fabric, family[0], within)
+                yield from (each for each in options if each not in self.outcomes)
 
-    def _layouts(self, fabric: Fabric, probed: Outcome) -> Iterator[Option]:
+    def _variants_of(self, fabric: Fabric, first: Fabric, within: Search) -> list[Option]:
+        if not (probed := self.outcomes.get(fabric.probe)):
+            hope = self._hope(fabric, first, self.outcomes[first.probe])
+            return [fabric.probe] if self._is_worth_trying(hope, within) else []
+        hope = self._hope(fabric, fabric, probed)
+        if probed.obstacle == "untimed" or not self._is_worth_trying(hope, within):
+            return []
+        # One run that may rule out every layout comes before them.
+        steps = self._next_steps(fabric.probe, 0) if probed.score else ()
+        if untimed := [step for step, time_s in steps if not time_s and step not in self.outcomes]:
+            return untimed
         media: list[dict[str, Any]] = [{}]
         if "media" not in self.search.keep and probed.figures:
             media += _OTHER_MEDIA if probed.figures.optics_set_the_peak else ()
-        for placement in self.space.placements:
-            for values in media:
-                yield fabric.probe.but(leaf_placement=placement, **values)
+        placements = (fabric.probe.leaf_placement, *fabric.placements)
+        return [
+            fabric.probe.but(leaf_placement=p, **values) for p in placements for values in media
+        ]
 
     def _hope(self, fabric: Fabric, first: Fabric, probed: Outcome) -> Score:
         """The best that any layout of this fabric can come to, going by the probe of `first`."""
@@ -133,11 +150,8 @@ class Progress:
         max_kw = probed.score.max_kw + fabric.floor_kw - first.floor_kw
         if probed.figures and probed.figures.optics_set_the_peak:
             max_kw = fabric.floor_kw
-        times_s = (
-            self._times_s.get(_routing(fabric.probe.but(balancing=each)), probed.score.time_s)
-            for each in fabric.balancings
-        )
-        return Score(max(cost, fabric.floor_cost), max_kw, min(times_s))
+        time_s = min(each for _, each in self._next_steps(fabric.probe, probed.score.time_s))
+        return Score(max(cost, fabric.floor_cost), max_kw, time_s)
 
     @cached_property
     def _times_s(self) -> dict[Option, float]:
@@ -158,7 +172,7 @@ def _routing(option: Option) -> Option:
 
 
 def _wiring(option: Option) -> Option:
-    return _routing(option).but(balancing=None)
+    return _routing(option).but(balancing=None, congestion_control=None)
 
 
 def _batched(options: Sequence[Option]) -> list[Batch]:

@@ -43,6 +43,12 @@ def _amount(value: object) -> object:
     return float(number * _MULTIPLES[written[3].lower()])
 
 
+def _budget(value: object) -> object:
+    if isinstance(amount := _amount(value), str):
+        raise ValueError("Must be a number such as 5M, 750k or 5,000,000")
+    return amount
+
+
 def _grouped(value: object) -> object:
     """A load takes separators, but in "2 MW" or "900 k" the unit would be a guess."""
     return _amount(value) if isinstance(value, str) and value[-1:].isdigit() else value
@@ -54,7 +60,7 @@ class Search(Frozen):
     # By default the first.
     workload: Name | None = None
     # For all networks with their cabling, in the design's currency.
-    budget: Annotated[float, Field(gt=0, le=10**15), Numeric, BeforeValidator(_amount)] | None = (
+    budget: Annotated[float, Field(gt=0, le=10**15), Numeric, BeforeValidator(_budget)] | None = (
         None
     )
     # The peak load of all racks.

@@ -1,5 +1,6 @@
 """The fabrics that a search may try, found and pruned by arithmetic alone."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,26 +13,26 @@ from planner.design.model import Design, LeafPlacement, Topology
 from planner.design.own_parts import with_own_parts
 from planner.design.prices import Prices
 from planner.errors import refusal
-from planner.explore.floors import floor_of
+from planner.explore.floors import Floor, floor_of
 from planner.explore.options import Option
 from planner.explore.search import Dimension, Search
 from planner.explore.switches import Shelf
 from planner.fabric.networks import SizedNetwork
 from planner.fitting import fit
+from planner.floor.placing import leaf_placement
 from planner.frozen import Frozen
 from planner.pipeline import build_plan, check_design
 from planner.plan import Plan
 
-Pruning = Literal["unfit", "oversubscribed", "same", "outdone"]
+Pruning = Literal["unfit", "oversubscribed", "no-flatter", "same", "outdone"]
 
 _GPU_TOPOLOGIES: tuple[Topology, ...] = ("rail-optimized", "top-of-rack")
 _OTHER_TOPOLOGIES: tuple[Topology, ...] = ("dual-homed", "switch-pair", "top-of-rack")
 _PLANES = (1, 2)
 # Like a larger spine, so many are tried only to save a tier.
 _MOST_PLANES = 4
-_MOST_TIERS = 3
 _RATIOS = (1, 2, 3, 4, 7)
-_PLACEMENTS: tuple[LeafPlacement, ...] = ("auto", "in-rack", "mid-row", "end-of-row")
+_PLACEMENTS: tuple[LeafPlacement, ...] = ("in-rack", "mid-row", "end-of-row")
 _LEAST_UPLINK_GBPS = 100
 # For each limit that bears on sizing: how to lift it, and what to call it.
 _LIFTED: tuple[tuple[dict[str, Any], str], ...] = (
@@ -41,6 +42,10 @@ _LIFTED: tuple[tuple[dict[str, Any], str], ...] = (
     ({"oversubscription": 64}, "the oversubscription"),
     ({"rack_kw": None}, "the rack density"),
     ({"keep": ()}, "what is kept as designed"),
+    (
+        {"protocol": None, "vendors": (), "oversubscription": 64, "rack_kw": None, "keep": ()},
+        "more than one limit",
+    ),
 )
 
 
@@ -50,6 +55,10 @@ class Fabric(Frozen):
     # With the balancing that bounds the time of all others, whether or not it is on offer.
     probe: Option
     balancings: tuple[Balancing | None, ...]
+    # Whether its queues take long to simulate, so that fair sharing is worth trying first.
+    has_queues: bool
+    # Besides the probe's.
+    placements: tuple[LeafPlacement, ...]
     switch_cost: float
     floor_cost: float
     floor_kw: float
@@ -58,7 +67,6 @@ class Fabric(Frozen):
 class Space(Frozen):
     # A family's fabrics have the same leaves and bandwidth, and differ in the speed of uplinks.
     families: tuple[tuple[Fabric, ...], ...] = ()
-    placements: tuple[LeafPlacement, ...] = ()
     # The design's cost without the searched network.
     rest_cost: float = 0
     # Whether the design as it stands keeps to the limits other than budget and load.
@@ -78,23 +86,25 @@ def space_of(design: Design, search: Search) -> Space:
         return Space(binding=binding)
     survey = _Survey(design, search, shipped, rest)
     if families := survey.families():
-        own = survey.network.leaf_placement
         return Space(
             families=families,
-            placements=(own,) if "leaf_placement" in search.keep else _PLACEMENTS,
             rest_cost=float(rest.summary.network_cost.amount),
             allows_the_design=survey.allows_the_design(),
             sized=survey.sized,
             pruned=dict(survey.pruned),
             left_out=survey.shelf.left_out(),
         )
-    binding = "No switch in the catalog can join these nodes."
+    left_out = survey.shelf.left_out()
+    binding = f"No switch {'that is left ' if left_out else ''}can join these nodes."
     for values, limit in _LIFTED:
         lifted = search.model_copy(update=values)
         if lifted != search and _Survey(design, lifted, shipped, rest).families():
             binding = f"What binds is {limit}: no fabric fits the nodes until that is lifted."
             break
-    return Space(binding=binding, left_out=survey.shelf.left_out())
+    if left_out and not survey.shelf.leaves():
+        name, why = next(iter(left_out.items()))
+        binding = f"Every allowed switch is left out. For one, {name}: {why}"
+    return Space(binding=binding, left_out=left_out)
 
 
 def _without_the_network(design: Design, search: Search, catalog: Catalog) -> Plan:
@@ -126,6 +136,8 @@ class _Survey:
         self._prices, self._rest = Prices(design.prices, self._catalog), rest.summary
         self.network = search.network_in(design)
         self.shelf = Shelf(design, search, self._catalog)
+        networks = check_design(design, catalog)
+        self._own = next(each for each in networks if each.network.id == self.network.id)
         self.sized = 0
         self.pruned: Counter[Pruning] = Counter()
 
@@ -148,9 +160,7 @@ class _Survey:
         return tuple(sorted(map(tuple, in_order), key=lambda family: family[0].floor_cost))
 
     def allows_the_design(self) -> bool:
-        networks = check_design(self._design, self._shipped)
-        sized = next(each for each in networks if each.network.id == self.network.id)
-        rack_kw = self._design.site.rack_power_kw
+        sized, rack_kw = self._own, self._design.site.rack_power_kw
         return (
             all(map(self.shelf.allows, (sized.switches.leaf, sized.switches.spine)))
             and self._tolerates(sized)
@@ -181,7 +191,13 @@ class _Survey:
             "leaf_placement": ["auto"],
         }
         choices = {key: values for key, values in usual.items() if key not in self._search.keep}
-        first = Option.of(network)
+        # What the design leaves automatic would otherwise follow the other choices.
+        worked_out = {
+            "topology": self._own.network.topology,
+            "tiers": self._own.fabric.counts.tiers,
+            "uplink_gbps": self._own.switches.leaf_uplink.mode.gbps,
+        }
+        first = Option.of(network).but(**worked_out)
         if "switch" not in self._search.keep:
             first = first.but(switch=leaf.id, spine_switch=None)
         if "media" not in self._search.keep:
@@ -194,33 +210,41 @@ class _Survey:
             for option in self._options(leaf):
                 if sized := self._size(option):
                     yield option, sized
-                if sized and sized.fabric.counts.tiers < _MOST_TIERS:
-                    continue
-                for flatter in self._flatter(option, leaf):
+                tiers = sized.fabric.counts.tiers if sized else math.inf
+                for flatter in self._flatter(option, leaf, tiers):
                     wider = self._size(flatter)
-                    if wider and (not sized or wider.fabric.counts.tiers < _MOST_TIERS):
+                    if wider and wider.fabric.counts.tiers < tiers:
                         yield flatter, wider
+                    elif wider:
+                        self.pruned["no-flatter"] += 1
 
-    def _flatter(self, option: Option, leaf: Switch) -> Iterator[Option]:
-        """Ways to reach more nodes with as many tiers."""
-        for spine in self.shelf.larger_spines(leaf):
+    def _flatter(self, option: Option, leaf: Switch, tiers: float) -> Iterator[Option]:
+        """Ways to reach as many nodes with fewer tiers."""
+        for spine in self.shelf.larger_spines(leaf) if tiers > 2 else ():
             yield option.but(spine_switch=spine.id)
-        if "planes" not in self._search.keep and option.planes == _PLANES[-1]:
+        if tiers > 1 and "planes" not in self._search.keep and option.planes == _PLANES[-1]:
             yield option.but(planes=_MOST_PLANES)
 
-    def _size(self, option: Option) -> SizedNetwork | None:
+    def _fit(self, option: Option, design: Design) -> SizedNetwork | None:
         changed = self.network.model_copy(update=option.values(self._search))
-        networks = tuple(
-            changed if each == self.network else each for each in self._design.networks
-        )
-        design = self._design.model_copy(update={"networks": networks})
-        outcome = fit(design, [changed.id], self._shipped)
+        networks = tuple(changed if each.id == changed.id else each for each in design.networks)
+        outcome = fit(design.model_copy(update={"networks": networks}), [changed.id], self._shipped)
+        return None if outcome.obstacles else outcome.networks[0]
+
+    def _size(self, option: Option) -> SizedNetwork | None:
         self.sized += 1
-        sized = None if outcome.obstacles else outcome.networks[0]
-        if sized and self._balancings(sized):
+        if (sized := self._fit(option, self._design)) and self._balancings(sized):
             return sized
         self.pruned["unfit"] += 1
         return None
+
+    def _floor(self, option: Option, sized: SizedNetwork) -> Floor:
+        """A reserve is sized in full, but today's bill is at least that of today's nodes alone."""
+        today: SizedNetwork | None = sized
+        if sized.has_reserve:
+            pools = tuple(p.model_copy(update={"full_count": None}) for p in self._design.pools)
+            today = self._fit(option, self._design.model_copy(update={"pools": pools}))
+        return floor_of(today, self._prices, self._catalog) if today else Floor()
 
     def _balancings(self, sized: SizedNetwork) -> tuple[Balancing | None, ...]:
         leaf, own = sized.switches.leaf, self.network.balancing
@@ -230,11 +254,15 @@ class _Survey:
         return (own if own in (leaf.balancing or ()) else None,)
 
     def _fabric(self, option: Option, sized: SizedNetwork) -> Fabric:
-        floor, balancings = floor_of(sized, self._prices, self._catalog), self._balancings(sized)
+        floor, balancings = self._floor(option, sized), self._balancings(sized)
         rest_cost = float(self._rest.network_cost.amount)
+        others = () if "leaf_placement" in self._search.keep else _PLACEMENTS
         return Fabric(
             probe=option.but(balancing="adaptive" if sized.fabric.counts.spines else balancings[0]),
             balancings=balancings,
+            has_queues=sized.switches.leaf.protocol == "ethernet"
+            and self.network.congestion_control_under(balancings[-1] or "ecmp") != "uec",
+            placements=tuple(each for each in others if each != leaf_placement(sized)),
             switch_cost=floor.switch_cost,
             floor_cost=rest_cost + floor.switch_cost + floor.cabling_cost,
             floor_kw=self._rest.max_kw + floor.kw,

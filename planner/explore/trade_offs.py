@@ -7,6 +7,7 @@ from functools import cached_property
 from planner.explore.options import Caveat, Figures, Obstacle, Option, Outcome, Score
 from planner.explore.rounds import TIME_TIE, Progress
 from planner.facility.power import HOURS_A_YEAR
+from planner.wording import counted
 
 _BILLION = 1e9
 
@@ -62,7 +63,7 @@ class TradeOffs:
         """All that can be built, from the cheapest. Of equals, only the least changed is listed."""
         choices = (self._choice(self.progress.outcomes[each]) for each in self.progress.scores)
         by_score: dict[Score, Choice] = {}
-        for each in sorted(choices, key=lambda c: (c.score, c.option is not None, len(c.changes))):
+        for each in sorted(choices, key=lambda c: (c.score, len(c.changes))):
             by_score.setdefault(each.score, each)
         return list(by_score.values())
 
@@ -74,7 +75,12 @@ class TradeOffs:
     @cached_property
     def best(self) -> list[Choice]:
         """Of those, the ones that are more than a cheaper one with a hair's gain in time."""
-        return self._front(TIME_TIE)
+        return [self._least_changed_like(each) for each in self._front(TIME_TIE)]
+
+    def _least_changed_like(self, choice: Choice) -> Choice:
+        slowest = choice.score._replace(time_s=choice.score.time_s * (1 + TIME_TIE))
+        alike = (each for each in self.tried if each.score.matches(slowest))
+        return min(alike, key=lambda each: (each.score[:2], len(each.changes)))
 
     def _front(self, time_tie: float) -> list[Choice]:
         front: list[Choice] = []
@@ -120,16 +126,20 @@ class TradeOffs:
         before = self._start.figures if self._start else None
         traits = before.traits if before else {}
         known = {each.code for each in before.caveats} if before else set()
+        changes = tuple(words for key, words in figures.traits.items() if traits.get(key) != words)
+        caveats = [each for each in figures.caveats if each.code not in known]
+        if figures.disturbed_links > (before.disturbed_links if before else 0):
+            links = counted(figures.disturbed_links, "installed link")
+            cause = f"It moves, replaces or removes {links}, so a saving is not money back."
+            caveats.insert(0, Caveat(code="installed", cause=cause))
 
         ownership_cost = figures.network_cost + years * figures.yearly_energy_cost
         return Choice(
             option=outcome.option,
             figures=figures,
             score=score,
-            changes=tuple(
-                words for key, words in figures.traits.items() if traits.get(key) != words
-            ),
-            caveats=tuple(each for each in figures.caveats if each.code not in known),
+            changes=changes or (("no pinned counts",) if outcome.option else ()),
+            caveats=tuple(caveats),
             trade=self._trade(score),
             ownership_cost=ownership_cost,
             cost_a_billion_tokens=_cost_of_work(outcome, figures, ownership_cost, years),

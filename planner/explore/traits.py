@@ -14,22 +14,23 @@ _BALANCINGS = {
 }
 
 
-def traits_of(plan: Plan, network: Network) -> dict[str, str]:
+def traits_of(plan: Plan, network: Network, names_the_spine: bool) -> dict[str, str]:
     """What does not apply to this fabric is left out."""
     facts, switches = plan.summary.networks[network.name], plan.catalog.switches
-    has_own_spine = facts.spine_switch not in (None, facts.leaf_switch)
+    has_own_spine = facts.spines and (names_the_spine or facts.spine_switch != facts.leaf_switch)
     traits = {
         "switch": switches[facts.leaf_switch].name,
         "spine": has_own_spine and f"{switches[str(facts.spine_switch)].name} spines",
         "protocol": PROTOCOL_NAMES[facts.protocol],
         "topology": facts.topology,
-        "oversubscription": facts.oversubscription and ratio(facts.oversubscription),
+        "oversubscription": facts.oversubscription and f"{ratio(facts.oversubscription)} leaves",
         "tiers": counted(facts.tiers, "tier"),
         "planes": counted(facts.planes, "plane"),
         "uplink_gbps": facts.uplink_gbps and f"{facts.uplink_gbps:,}G uplinks",
         "balancing": facts.spines and _BALANCINGS[facts.balancing],
         "media": _media(network),
         "leaf_placement": _placement(network),
+        "switches": counted(facts.switches, "switch"),
         "rack_kw": f"{plan.design.site.rack_power_kw:g} kW racks",
     }
     return {key: str(words) for key, words in traits.items() if words}
@@ -44,4 +45,4 @@ def _media(network: Network) -> str:
 
 def _placement(network: Network) -> str:
     placement = network.leaf_placement
-    return "leaves placed automatically" if placement == "auto" else f"{placement} leaves"
+    return f"{'automatic' if placement == 'auto' else placement} placement"

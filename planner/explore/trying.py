@@ -14,6 +14,7 @@ from planner.explore.traits import traits_of
 from planner.pipeline import build_plan
 from planner.plan import Plan
 from planner.simulation.study import Study
+from planner.summary import Growth
 from planner.summary.findings import Finding
 
 # Notes that bear on the choice between fabrics. Every warning does.
@@ -33,12 +34,14 @@ def _tried(
     option: Option | None, design: Design, search: Search, baseline: Baseline | None
 ) -> Outcome:
     """With no option, it is the design as it stands."""
+    names_the_spine = bool(search.network_in(design).spine_switch)
     try:
         design = option.applied_to(design, search) if option else design
         plan = build_plan(design, baseline=baseline)
     except DesignError as error:
         return Outcome(option=option, obstacle="unbuildable", why=error.problems[0].message)
-    known = {"option": option, "figures": _figures(plan, search.network_in(design))}
+    figures = _figures(plan, search.network_in(design), names_the_spine)
+    known = {"option": option, "figures": figures}
     if not plan.summary.is_buildable:
         return Outcome(**known, obstacle="unbuildable", why=plan.summary.findings[0].cause)
     if plan.summary.network_cost.unpriced_lines:
@@ -56,8 +59,8 @@ def _tried(
     return Outcome(**known, time_s=run.time_s, tokens_per_s=step.tokens_per_s, hourly_rent=rent)
 
 
-def _figures(plan: Plan, network: Network) -> Figures:
-    summary = plan.summary
+def _figures(plan: Plan, network: Network, names_the_spine: bool) -> Figures:
+    summary, growth = plan.summary, plan.summary.growth or Growth()
     switches = plan.devices.filter(network=network.name)
     other_cost = summary.total_cost.amount - summary.network_cost.amount
     caveats = {
@@ -71,9 +74,10 @@ def _figures(plan: Plan, network: Network) -> Figures:
         is_estimate=summary.network_cost.estimated_lines > 0,
         other_cost=None if summary.total_cost.unpriced_lines else float(other_cost),
         yearly_energy_cost=summary.energy.yearly_cost,
-        traits=traits_of(plan, network),
+        traits=traits_of(plan, network, names_the_spine),
         optics_set_the_peak=not switches.filter(
             pl.col("typical_kw") >= pl.col("max_kw"), pl.col("max_kw") > 0
         ).is_empty(),
         caveats=tuple(caveats.values()),
+        disturbed_links=growth.move + growth.replace + growth.remove,
     )

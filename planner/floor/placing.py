@@ -13,7 +13,7 @@ import polars as pl
 from planner.arrays import Ints, index_in
 from planner.catalog.catalog import Catalog
 from planner.catalog.parts import Platform, Switch
-from planner.design.model import Network, Pool
+from planner.design.model import LeafPlacement, Network, Pool
 from planner.fabric.banks import LinkSet
 from planner.fabric.devices import SWITCH_ROLES, Devices
 from planner.fabric.naming import prefix
@@ -122,16 +122,22 @@ def _servers_per_rack(
     return 1
 
 
+def leaf_placement(sized: SizedNetwork) -> LeafPlacement:
+    """A leaf that serves one rail of many racks has no node rack to belong to."""
+    network = sized.network
+    has_rails = network.topology in ("rail-optimized", "rail-only")
+    if network.leaf_placement == "auto" and has_rails and sized.fabric.counts.tiers > 1:
+        return "mid-row"
+    return network.leaf_placement
+
+
 def place_switches(
     line: RackLine, devices: Devices, sized: SizedNetwork, link_sets: Sequence[LinkSet]
 ) -> None:
     """Each switch goes amid the devices below it, and the top tier in a row of its own."""
     network, switches, tiers = sized.network, sized.switches, sized.fabric.counts.tiers
-    placement = network.leaf_placement
+    placement = leaf_placement(sized)
     detour = _GPU_SWITCH_DETOUR if network.joins_gpus else _SWITCH_RACK_DETOUR
-    # A leaf that serves one rail of many racks has no node rack to belong to.
-    if placement == "auto" and tiers > 1 and network.topology in ("rail-optimized", "rail-only"):
-        placement = "mid-row"
     for leaf, middle in _middles(line, devices.rows(network.id, "leaf"), link_sets, "access"):
         _place_near(line, leaf, switches.leaf, middle, placement, detour)
 

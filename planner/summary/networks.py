@@ -69,13 +69,12 @@ def summarize_network(
     graph, leaves, upper = SwitchGraph(links), own.filter(role="leaf"), sized.fabric.upper
     bisection_gbps, full_bisection_gbps = _bisection(sized, graph, leaves, links)
     edge_switches = own.filter(pl.col("role").is_in(["leaf", "border"]))["device"].to_numpy()
-    usual_balancing: Balancing = "ecmp" if switches.leaf.protocol == "ethernet" else "adaptive"
     return NetworkSummary(
         **dict(full) | counts | {"reasons": reasons},
         role=network.role,
         topology=network.topology,
         protocol=switches.leaf.protocol,
-        balancing=network.balancing or usual_balancing,
+        balancing=network.balancing_on(switches.leaf.protocol),
         planes=network.planes,
         leaf_switch=switches.leaf.id,
         spine_switch=switches.spine.id if full.spines else None,

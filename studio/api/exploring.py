@@ -41,7 +41,7 @@ class ExplorationDetail(InAProject[Version]):
             return Response(answer)
         answer |= {"state": latest.job.state, "error": latest.job.error}
         if progress := latest.progress():
-            found, design = TradeOffs(progress), self.version.design
+            found, design = TradeOffs(progress), latest.design
             answer["candidates"] = candidates(found, design)
             answer["notes"] = trades.account_of(found)
             if latest.job.state == State.DONE:

@@ -7,7 +7,7 @@ from planner.explore.trade_offs import Choice, TradeOffs
 from studio.figures import theme
 from studio.quantities import quantity
 
-_HEIGHT_PX = 380
+_HEIGHT_PX = 320
 _MARGIN = 1.15
 _NEAREST = 10
 
@@ -44,14 +44,14 @@ def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
         mark = {"size": 19, "symbol": "diamond-open", "color": theme.INK, "line": {"width": 2}}
         traces.append(points("The design as searched", [found.start], marker=mark))
     return theme.plot(
-        "Cost, load and time",
+        "Cost, power and time",
         _HEIGHT_PX,
         traces,
         shapes=[_budget(found.search.budget)] if found.search.budget else [],
         showlegend=True,
         xaxis={"title": {"text": f"Network cost, {currency}"}, "tickformat": "~s"},
         yaxis={
-            "title": {"text": f"Time of the {job}"},
+            "title": {"text": f"Time of the {job}", "standoff": 16},
             "tickformat": "~s",
             "ticksuffix": "s",
             "ticklabelstandoff": 8,

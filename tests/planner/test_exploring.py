@@ -13,6 +13,7 @@ from planner.explore.search import read_search
 from planner.explore.space import space_of
 from planner.explore.trade_offs import TradeOffs
 from planner.explore.trying import try_options
+from planner.pipeline import as_baseline
 from planner.simulation.study import Study
 from studio.trades import account_of, why_there_is_none
 from tests.designs import all_reduce, design, network, pool
@@ -43,11 +44,13 @@ def asking(start, varied, **limits):
     return read_search(fields, start, with_own_parts(load_catalog(), start))
 
 
-def searched(start, *varied, **limits):
+def searched(start, *varied, baseline=None, **limits):
     search = asking(start, varied, **limits)
     space, outcomes = space_of(start, search), []
     while batches := (progress := Progress(space, search, outcomes)).next_batches():
-        outcomes += try_options([each for batch in batches for each in batch], start, search)
+        outcomes += try_options(
+            [each for batch in batches for each in batch], start, search, baseline
+        )
     return TradeOffs(progress)
 
 
@@ -68,7 +71,7 @@ def ratios(**limits):
     ids="-".join,
 )
 def test_pruning_loses_no_option_that_trying_them_all_would_find(varied):
-    start = cluster(congestion_control="none")
+    start = cluster(congestion_control="none", tiers=2, uplink_gbps=400)
     found = searched(start, *varied, vendors=["nvidia"], rail_only=True)
     own = Option.of(start.networks[0])
     everything = [
@@ -99,7 +102,7 @@ def test_an_options_figures_are_those_of_its_design(balancing):
 
 def test_oversubscription_trades_cost_for_time():
     cheapest, *_, dearest = ratios().best
-    assert (cheapest.changes, dearest.option) == (("3:1",), None)
+    assert (cheapest.changes, dearest.option) == (("3:1 leaves", "8 switches"), None)
     assert cheapest.trade.cost == pytest.approx(cheapest.score[0] - dearest.score[0])
     assert cheapest.trade.cost < 0 < cheapest.trade.time_share
     codes = {each.code for each in cheapest.caveats}
@@ -125,7 +128,7 @@ def test_no_option_passes_a_limit():
     middle = ratios().best[1].score
     assert ratios(budget=middle.network_cost).best[-1].score == middle
     assert ratios(max_kw=middle.max_kw).best[-1].score.max_kw <= middle.max_kw
-    assert "3:1" not in [
+    assert "3:1 leaves" not in [
         each.figures.traits["oversubscription"] for each in ratios(oversubscription=2).tried
     ]
 
@@ -151,10 +154,10 @@ def test_the_limit_that_binds_is_named_with_the_nearest_figure():
     assert why_there_is_none(ratios(), "USD") is None
     assert ratios(budget=1000).shortfall.least_cost == cheapest.network_cost
     assert why_there_is_none(ratios(budget=1000, max_kw=10**6), "USD").startswith(
-        "The budget of $1,000 binds: the cheapest option costs $"
+        f"The budget of 1,000 USD binds: the cheapest option costs {cheapest[0]:,.0f} USD."
     )
     assert why_there_is_none(ratios(budget=10**9, max_kw=10), "USD") == (
-        f"The limit of 10.0 kW binds: the lowest load is {cheapest.max_kw:,.1f} kW."
+        f"The limit of 10.0 kW binds: the lowest peak is {cheapest.max_kw:,.1f} kW."
     )
     assert why_there_is_none(ratios(budget=1000, max_kw=10), "USD").count("binds") == 2
 
@@ -196,6 +199,45 @@ def test_balancing_that_a_switch_is_not_listed_for_is_never_offered():
     start = cluster(congestion_control="none")
     found = searched(start, "switch", "balancing", vendors=["Cisco"])
     assert {each.option.balancing for each in found.tried} == {"ecmp"}
+
+
+def test_what_is_kept_stays_even_where_the_design_leaves_it_automatic():
+    start = cluster(count=16, switch="qm9700", balancing=None)
+    found = searched(start, "switch", "planes", vendors=["nvidia"])
+    for key in ("tiers", "uplink_gbps", "balancing"):
+        assert {each.figures.traits[key] for each in found.tried} == {
+            found.start.figures.traits[key]
+        }
+    assert len(found.tried) > 2
+
+
+def test_four_planes_are_tried_where_they_save_a_tier():
+    start = cluster(count=16, switch="sn4700", balancing=None, congestion_control="uec")
+    [best] = searched(start, "planes", "tiers").best
+    assert {"4 planes", "1 tier"} <= set(best.changes)
+
+
+def test_no_floor_is_above_its_plan_even_with_a_reserve():
+    document = cluster(count=8, switch="qm9700", leaf_downlinks=8, tiers=2).to_document()
+    document["pools"][0]["full_count"] = 9
+    progress = searched(parse_design(document), "topology", "uplink_gbps").progress
+    fabrics = [family[0] for family in progress.space.families]
+    assert len(fabrics) > 1
+    for fabric in fabrics:
+        figures = progress.outcomes[fabric.probe].figures
+        assert fabric.floor_cost <= figures.network_cost
+        assert fabric.floor_kw <= figures.max_kw + 0.001
+
+
+def test_an_option_that_disturbs_what_is_installed_says_so():
+    start = cluster(count=32)
+    found = searched(start, "oversubscription", baseline=as_baseline(build_plan(start)))
+    assert found.start.caveats == ()
+    assert "installed links" in found.best[0].caveats[0].cause
+
+
+def test_a_hairs_gain_does_not_displace_the_design():
+    assert [each.option for each in searched(cluster(uplink_gbps=800), "tiers").best] == [None]
 
 
 def test_a_search_stops_at_its_limit_and_says_so(monkeypatch):

@@ -100,7 +100,7 @@ def test_other_years_need_no_new_search_and_other_limits_supersede_one(browser, 
     work()
     page = search(browser, project, budget="1k", years="7")
     assert (page.context["job"], page.context["search"].years) == (second, 7)
-    assert "The budget of $1,000 binds" in page.text
+    assert "The budget of 1,000 USD binds" in page.text
 
 
 def test_a_bad_limit_is_marked_and_the_others_stay_typed(browser, project):

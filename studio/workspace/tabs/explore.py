@@ -6,7 +6,6 @@ from django.http import QueryDict
 
 from planner import Design, DesignError, Plan
 from planner.design.workloads import Training
-from planner.explore.options import Option
 from planner.explore.search import Dimension, Search, vendors_in
 from planner.explore.trade_offs import Choice, TradeOffs
 from planner.fabric.attachment import PROTOCOL_NAMES
@@ -92,16 +91,15 @@ def _results(exploration: Exploration, design: Design) -> Context:
     if not (progress := exploration.progress()):
         return context
     found = TradeOffs(progress)
-    start = Option.of(search.network_in(exploration.design))
 
     def row(number: int | None, choice: Choice) -> Context:
+        chosen = choice.option.applied_to(design, search) if choice.option else exploration.design
         trade = choice.trade and trades.trade_in_words(choice.trade, currency, job_name)
         return {
             "number": number,
             "choice": choice,
             "trade": trade,
-            "is_in_use": (choice.option or start) == Option.of(network)
-            and (not choice.option or choice.option.applied_to(design, search) == design),
+            "is_in_use": chosen.as_planned() == design.as_planned(),
             "is_best_value": choice == found.best_value,
         }
 
