@@ -61,6 +61,7 @@ def _search(design: Design, search: Search) -> tuple[float, int, int]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ |= {"RAILWRIGHT_DATA": folder, "DJANGO_SETTINGS_MODULE": "studio.settings"}
+        os.environ["POLARS_MAX_THREADS"] = "1"
         for name in ("DATABASE_URL", "REDIS_URL"):
             os.environ.pop(name, None)
         django.setup()

@@ -15,7 +15,8 @@ def floor_assumptions(plan: Plan) -> list[str]:
         f"{site.rack_power_kw:g} kW, {rack.load_kg:,g} kg and {MAX_FABRIC_CAGES_PER_RACK} switch "
         f"cages. Rows hold {summary.layout.racks_per_row} racks, {site.row_pitch_m:g} m apart.",
         "Peak load is the sum of rated maximums, with no diversity factor. Those ratings cover "
-        "the optics. A switch's typical load is its draw with passive copper plus its modules.",
+        "the optics. A switch's typical load is its draw with passive copper plus its modules. "
+        "A server's is the maker's figure, or else its peak.",
         f"All power becomes heat. Airflow is {site.cfm_per_kw:g} CFM for each kW to air, "
         f"and coolant {cooling.COOLANT_L_MIN_PER_KW:g} L/min for each kW to liquid. Heat that a "
         "rear door would catch counts as heat to air.",

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 from planner.catalog.parts import Balancing
 from planner.design.model import (
     FIXED_PARTS,
-    CongestionControl,
     Design,
     LeafPlacement,
     Media,
@@ -28,7 +27,7 @@ Obstacle = Literal["unbuildable", "unpriced", "untimed"]
 
 
 class Option(Frozen):
-    """Its fields are keys of a network."""
+    """All its fields but the last are keys of a network."""
 
     switch: str
     spine_switch: str | None
@@ -41,12 +40,12 @@ class Option(Frozen):
     prefer: Literal["cost", "power"]
     leaf_placement: LeafPlacement
     balancing: Balancing | None
-    # It is not searched, but a probe may change it.
-    congestion_control: CongestionControl | None
+    # For a probe that is timed with no queues, which is no slower and far quicker to simulate.
+    is_rough: bool = False
 
     @classmethod
     def of(cls, network: Network) -> "Option":
-        return cls(**{key: getattr(network, key) for key in cls.model_fields})
+        return cls(**network.model_dump(include=set(cls.model_fields)))
 
     @property
     def key(self) -> str:
@@ -57,7 +56,7 @@ class Option(Frozen):
 
     def values(self, search: Search) -> dict[str, Any]:
         """Every key of the network that it sets."""
-        values = dict(self)
+        values = self.model_dump(exclude={"is_rough"})
         if "oversubscription" not in search.keep:
             values |= dict.fromkeys(_PINNED_COUNTS)
         if "media" not in search.keep:

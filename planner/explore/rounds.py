@@ -1,10 +1,9 @@
 """Which options to try next, given what has come of those so far.
 
-1. One probe of each family, under per-packet balancing, which is quick to simulate and no other
-   balancing beats.
-2. Where that is not on offer, the balancing that is, unless even the probe is beaten. If its queues
-   would take long to follow, it is first probed with links shared fairly, which is no slower.
-3. Where they could still reach the front, the other uplink speeds, and then placements and media.
+1. One probe of each family: under adaptive routing and with no queues, which nothing beats.
+2. Unless even that is beaten, the balancing that is on offer, still with no queues.
+3. Where they could reach the front, the other uplink speeds, and then placements and media.
+4. What is still unbeaten, with its queues.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +27,7 @@ _OTHER_MEDIA: tuple[dict[str, Any], ...] = (
     {"media": "multimode", "prefer": "cost"},
     {"media": "single-mode", "prefer": "cost"},
 )
-_SLOW_A_ROUND = 8
+_SLOW_A_ROUND = 4
 _A_BATCH = 4
 
 Batch = list[Option | None]
@@ -43,12 +42,10 @@ class Progress:
         self._fabrics = {_wiring(f.probe): f for family in space.families for f in family}
 
     def _is_on_offer(self, option: Option | None) -> bool:
-        """False for a probe with a balancing or a congestion control that it would not have."""
+        """False for a probe that is rough, or whose switches cannot balance that way."""
         if option is None:
             return True
-        fabric = self._fabrics[_wiring(option)]
-        has_own_control = option.congestion_control == fabric.probe.congestion_control
-        return has_own_control and option.balancing in fabric.balancings
+        return not option.is_rough and option.balancing in self._fabrics[_wiring(option)].balancings
 
     @cached_property
     def scores(self) -> dict[Option | None, Score]:
@@ -81,9 +78,17 @@ class Progress:
         room = max(limits.MAX_OPTIONS - len({None, *self.outcomes}), 0)
         if probes := list(self._probes(within))[:room]:
             return _batched(probes)
-        if slow := self._balanced(within)[:room]:
-            return [[option] for option in slow]
-        return _batched(list(self._variants(within))[:room])
+        hopes = self._balanced(within)
+        quick = [option for option in hopes if not self._is_slow(option)]
+        if options := (quick or list(self._variants(within)))[:room]:
+            return _batched(options)
+        # These can take a hundred times as long, so they come last, and the most promising first.
+        rivals = {
+            option: sum(other.matches(hope) for other in hopes.values())
+            for option, hope in hopes.items()
+        }
+        slow = sorted(hopes, key=lambda option: (rivals[option], hopes[option]))
+        return [[option] for option in slow[: min(room, _SLOW_A_ROUND)]]
 
     def _probes(self, within: Search) -> Iterator[Option]:
         for family in self.space.families:
@@ -91,30 +96,28 @@ class Progress:
             if affordable and family[0].probe not in self.outcomes:
                 yield family[0].probe
 
-    def _balanced(self, within: Search) -> list[Option]:
-        """These can take a hundred times as long as a probe, so the most promising go first."""
+    def _balanced(self, within: Search) -> dict[Option, Score]:
+        """With the best that each can come to."""
         hopes = {}
         for probe, outcome in self.outcomes.items():
-            if probe and outcome.score and probe.balancing == "adaptive":
+            if probe and outcome.score and not self._is_on_offer(probe):
                 for option, time_s in self._next_steps(probe, outcome.score.time_s):
                     hope = outcome.score._replace(time_s=time_s)
                     if option not in self.outcomes and self._is_worth_trying(hope, within):
                         hopes[option] = hope
-        rivals = {
-            option: sum(other.matches(hope) for other in hopes.values())
-            for option, hope in hopes.items()
-        }
-        return sorted(hopes, key=lambda option: (rivals[option], hopes[option]))[:_SLOW_A_ROUND]
+        return hopes
+
+    def _is_slow(self, option: Option) -> bool:
+        return not option.is_rough and option.balancing in self._fabrics[_wiring(option)].slow
 
     def _next_steps(self, probe: Option, probed_s: float) -> Iterator[tuple[Option, float]]:
         """For each balancing on offer: what to run next, and the least time that it can take."""
         fabric = self._fabrics[_wiring(probe)]
         for balancing in fabric.balancings:
-            real = probe.but(balancing=balancing)
-            fair = real.but(congestion_control="uec")
-            known_s = self._times_s.get(_routing(real)) or self._times_s.get(_routing(fair))
-            is_slow = fabric.has_queues and balancing not in ("adaptive", "spray")
-            yield fair if is_slow and not known_s else real, known_s or probed_s
+            real = probe.but(balancing=balancing, is_rough=False)
+            rough = real.but(is_rough=True)
+            known_s = self._times_s.get(_routing(real)) or self._times_s.get(_routing(rough))
+            yield rough if self._is_slow(real) and not known_s else real, known_s or probed_s
 
     def _variants(self, within: Search) -> Iterator[Option]:
         for family in self.space.families:
@@ -172,7 +175,7 @@ def _routing(option: Option) -> Option:
 
 
 def _wiring(option: Option) -> Option:
-    return _routing(option).but(balancing=None, congestion_control=None)
+    return _routing(option).but(balancing=None, is_rough=False)
 
 
 def _batched(options: Sequence[Option]) -> list[Batch]:

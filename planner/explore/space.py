@@ -23,6 +23,7 @@ from planner.floor.placing import leaf_placement
 from planner.frozen import Frozen
 from planner.pipeline import build_plan, check_design
 from planner.plan import Plan
+from planner.simulation.networks import transport_of
 
 Pruning = Literal["unfit", "oversubscribed", "no-flatter", "same", "outdone"]
 
@@ -55,8 +56,8 @@ class Fabric(Frozen):
     # With the balancing that bounds the time of all others, whether or not it is on offer.
     probe: Option
     balancings: tuple[Balancing | None, ...]
-    # Whether its queues take long to simulate, so that fair sharing is worth trying first.
-    has_queues: bool
+    # Those of them that have queues, and so take long to simulate.
+    slow: tuple[Balancing | None, ...]
     # Besides the probe's.
     placements: tuple[LeafPlacement, ...]
     switch_cost: float
@@ -253,15 +254,21 @@ class _Survey:
         # There is nothing to balance.
         return (own if own in (leaf.balancing or ()) else None,)
 
+    def _has_queues(self, sized: SizedNetwork, balancing: Balancing | None) -> bool:
+        """Between switches, that is."""
+        if not (sized.fabric.counts.spines and balancing):
+            return False
+        return transport_of(self.network, sized.switches.leaf.protocol, balancing).has_queues
+
     def _fabric(self, option: Option, sized: SizedNetwork) -> Fabric:
         floor, balancings = self._floor(option, sized), self._balancings(sized)
         rest_cost = float(self._rest.network_cost.amount)
         others = () if "leaf_placement" in self._search.keep else _PLACEMENTS
+        probed = "adaptive" if sized.fabric.counts.spines else balancings[0]
         return Fabric(
-            probe=option.but(balancing="adaptive" if sized.fabric.counts.spines else balancings[0]),
+            probe=option.but(balancing=probed, is_rough=self._has_queues(sized, probed)),
             balancings=balancings,
-            has_queues=sized.switches.leaf.protocol == "ethernet"
-            and self.network.congestion_control_under(balancings[-1] or "ecmp") != "uec",
+            slow=tuple(each for each in balancings if self._has_queues(sized, each)),
             placements=tuple(each for each in others if each != leaf_placement(sized)),
             switch_cost=floor.switch_cost,
             floor_cost=rest_cost + floor.switch_cost + floor.cabling_cost,

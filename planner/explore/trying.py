@@ -46,13 +46,14 @@ def _tried(
         return Outcome(**known, obstacle="unbuildable", why=plan.summary.findings[0].cause)
     if plan.summary.network_cost.unpriced_lines:
         return Outcome(**known, obstacle="unpriced", why="Some of its parts have no price.")
+    index, is_rough = search.workload_in(design), bool(option and option.is_rough)
     try:
-        run = Study(plan, design, search.workload_in(design), compares=False).median_run()
+        run = Study(plan, design, index, compares=False, follows_queues=not is_rough).median_run()
     except DesignError as error:
         return Outcome(**known, obstacle="untimed", why=error.problems[0].message)
     if isinstance(run, Finding):
         return Outcome(**known, obstacle="untimed", why=run.cause)
-    step, workload = run.figures.step, design.workloads[search.workload_in(design)]
+    step, workload = run.figures.step, design.workloads[index]
     if not (step and isinstance(workload, Training)):
         return Outcome(**known, time_s=run.time_s)
     rent = step.gpus * workload.gpu_hour_price

@@ -91,7 +91,7 @@ def _summary_sections(plan: Plan) -> Iterator[Section]:
             ("Heat to liquid (kW)", summary.liquid_kw),
             ("Facility peak (kW)", energy.peak_kw),
             ("Energy a year (MWh)", energy.yearly_mwh),
-            (f"Energy a year ({currency})", energy.yearly_cost),
+            (f"Energy a year ({currency})", round(energy.yearly_cost)),
         ],
     )
     network = "+".join(f'SUMIF(BOM!A:A,"{each}",BOM!J:J)' for each in NETWORK_CATEGORIES)

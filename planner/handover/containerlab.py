@@ -114,9 +114,9 @@ def lab(source: Source, is_whole: bool = False) -> Output:
             ).rows()
         ],
     }
-    text = yaml.safe_dump({"name": title, "topology": topology}, sort_keys=False)
+    text = partial(yaml.safe_dump, {"name": title, "topology": topology}, sort_keys=False)
     note = (
         f"{len(entries)} containers of '{network.name}'. Arista's switches need your own cEOS "
         "image, and FRR plays all others. A lab checks wiring and BGP, and not PFC, ECN or buffers."
     )
-    return Output({f"{title}.clab.yml": lambda: text, **files}, [*source.warnings, note])
+    return Output({f"{title}.clab.yml": text, **files}, [*source.warnings, note])

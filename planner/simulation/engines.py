@@ -47,6 +47,8 @@ class Network:
     # For those that are run many times over: the fluid engine gets this much work, and only
     # where a queue can form.
     work_a_run: int | None = None
+    # Off, links are shared fairly whatever the transport, which gives a quick lower bound.
+    follows_queues: bool = True
 
     @cached_property
     def resource(self) -> Ints:
@@ -134,7 +136,8 @@ def run_flows(network: Network, paths: Ints, sizes: Floats) -> Outcome:
     latency_s = network.round_trip_s(paths, wire_bytes)
     load = network.offered_load(hops)
 
-    if transport.has_queues and (not network.work_a_run or load.max() > 1):
+    has_queues = transport.has_queues and network.follows_queues
+    if has_queues and (not network.work_a_run or load.max() > 1):
         links = Links(
             network.capacity_gbps,
             network.resource_buffers,

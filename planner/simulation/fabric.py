@@ -47,7 +47,10 @@ class UnreachableError(Exception):
 class Fabric:
     """Links are counted within the network. `rows` has each one's row in the plan."""
 
-    def __init__(self, plan: Plan, network: model.Network, damage: Damage) -> None:
+    def __init__(
+        self, plan: Plan, network: model.Network, damage: Damage, follows_queues: bool = True
+    ) -> None:
+        self._follows_queues = follows_queues
         self.plan, self.settings, self.damage = plan, network, damage
         self.facts = plan.summary.networks[network.name]
         self.rows = (plan.links["network"] == network.name).arg_true().to_numpy()
@@ -77,6 +80,7 @@ class Fabric:
                 self._latency_s,
                 _CONTROL_LATENCY_US,
                 _WORK_A_RUN,
+                self._follows_queues,
             )
         return self._networks[balancing]
 

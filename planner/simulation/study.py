@@ -43,10 +43,17 @@ _UNTUNED = "DCQCN has htsim's timers, which are not tuned for these speeds."
 class Study:
     """`design` may differ from the plan's in its workloads alone. Raises DesignError."""
 
-    def __init__(self, plan: Plan, design: Design, index: int, compares: bool = True) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        design: Design,
+        index: int,
+        compares: bool = True,
+        follows_queues: bool = True,
+    ) -> None:
         """Unless it `compares`, it runs only the network's own balancing."""
         self._plan, self._design, self._workload = plan, design, design.workloads[index]
-        self._compares = compares
+        self._compares, self._follows_queues = compares, follows_queues
         self._outcome: Simulator | Finding
         try:
             self._fabric = self._fabric_for(self._workload)
@@ -61,7 +68,8 @@ class Study:
     def _fabric_for(self, workload: Workload) -> Fabric:
         network = network_for(workload, self._design)
         links = self._plan.links.filter(network=network.name)
-        return Fabric(self._plan, network, damage_of(workload, links, self._plan))
+        damage = damage_of(workload, links, self._plan)
+        return Fabric(self._plan, network, damage, self._follows_queues)
 
     def _simulator(self, workload: Workload, fabric: Fabric) -> Simulator:
         if isinstance(workload, Training):

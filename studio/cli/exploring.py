@@ -81,6 +81,8 @@ def _searched(
 
     space, outcomes = space_of(design, search), list[Outcome]()
     attempt = partial(try_options, design=design, search=search, baseline=baseline)
+    # Each process has a core to itself, and inherits this.
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
     # Polars's threads would not survive a fork.
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
         each_of = pool.map if processes > 1 else map
