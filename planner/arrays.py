@@ -42,6 +42,11 @@ def rank_in_group(groups: Ints) -> Ints:
     return rank
 
 
+def take(values: pl.Series, places: Ints) -> pl.Series:
+    """As `gather`, without the query engine, whose start outweighs a small plan's work."""
+    return values[pl.Series(places.astype(np.uint32))]
+
+
 def index_in(values: pl.Series, known: pl.Series) -> Ints:
     """Each value's place among the `known` ones, or -1."""
     places = known.to_frame("value").with_row_index("place").unique("value", keep="first")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from planner.arrays import Ints
+from planner.arrays import Ints, take
 from planner.cabling.batch import Batch, Side
 from planner.cabling.choice import Pick
 from planner.cabling.runs import Runs, stock_m
@@ -35,7 +35,7 @@ class BatchRows:
     def _by_medium(self, figure: Callable[[Medium], object], kind: type[pl.DataType]) -> pl.Series:
         """A figure of each link's medium; null where it has none."""
         figures = [figure(pick.medium) if pick.medium else None for pick in self._picks]
-        return pl.Series(figures, dtype=kind).gather(self._pick_of)
+        return take(pl.Series(figures, dtype=kind), self._pick_of)
 
     def _side(self, side: Side, end: str) -> pl.DataFrame:
         ends = pl.concat(_describe(getattr(each, end)) for each in self._batch.link_sets)

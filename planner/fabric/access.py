@@ -124,6 +124,8 @@ def _installed_turns(
     ends: Ends, names: pl.Series, leaves: Ints, bank: Bank, per_leaf: int, baseline: Baseline
 ) -> Ints:
     """The turn that each port has in the baseline, or -1."""
+    if not baseline.layout:
+        return np.full(len(ends.device), -1)
     installed = baseline.links_from(names.gather(ends.device), ends.port_names)
     leaf = index_in(installed["z_device"], names.gather(leaves))
     port = index_in(installed["z_port"], pl.Series(bank.port_names[:per_leaf]))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from planner.arrays import Ints
+from planner.arrays import Ints, take
 from planner.catalog.catalog import Catalog
 from planner.catalog.parts import Switch
 from planner.catalog.ports import Mode, Socket, switch_port_name
@@ -64,8 +64,7 @@ class LinkSet:
 
 
 def names_at(names: tuple[str, ...], ports: Ints) -> pl.Series:
-    # Indexing by a Series skips the query engine, whose start-up would outweigh the work.
-    return pl.Series(names, dtype=pl.String)[pl.Series(ports.astype(np.uint32))]
+    return take(pl.Series(names, dtype=pl.String), ports)
 
 
 def _places(mode: Mode, first_cage: int, cages: int) -> list[tuple[int, int]]:
