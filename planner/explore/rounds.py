@@ -71,8 +71,15 @@ class Progress:
         if not batches and not self.is_met:
             # To say by how much budget or load is missed.
             batches = self._round(self.search.model_copy(update={"budget": None, "max_kw": None}))
-        first: list[Batch] = [] if None in self.outcomes else [[None]]
-        return first + batches
+        if None in self.outcomes or (self.space.is_design_slow and self._is_early):
+            return batches
+        return [[None], *batches]
+
+    @cached_property
+    def _is_early(self) -> bool:
+        """A design that is slow to simulate waits, so as not to hold up the first results."""
+        is_probing = any(self._probes(self.search))
+        return is_probing or any(not self._is_slow(each) for each in self._balanced(self.search))
 
     def _round(self, within: Search) -> list[Batch]:
         room = max(limits.MAX_OPTIONS - len({None, *self.outcomes}), 0)

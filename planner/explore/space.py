@@ -72,6 +72,7 @@ class Space(Frozen):
     rest_cost: float = 0
     # Whether the design as it stands keeps to the limits other than budget and load.
     allows_the_design: bool = False
+    is_design_slow: bool = False
     sized: int = 0
     pruned: dict[Pruning, int] = {}
     left_out: dict[str, str] = {}
@@ -91,6 +92,7 @@ def space_of(design: Design, search: Search) -> Space:
             families=families,
             rest_cost=float(rest.summary.network_cost.amount),
             allows_the_design=survey.allows_the_design(),
+            is_design_slow=survey.is_design_slow(),
             sized=survey.sized,
             pruned=dict(survey.pruned),
             left_out=survey.shelf.left_out(),
@@ -167,6 +169,10 @@ class _Survey:
             and self._tolerates(sized)
             and rack_kw <= (self._search.rack_kw or rack_kw)
         )
+
+    def is_design_slow(self) -> bool:
+        balancing = self.network.balancing_on(self._own.switches.leaf.protocol)
+        return self._has_queues(self._own, balancing)
 
     def _tolerates(self, sized: SizedNetwork) -> bool:
         upper = sized.fabric.upper
