@@ -114,9 +114,10 @@ def lab(source: Source, is_whole: bool = False) -> Output:
             ).rows()
         ],
     }
-    text = partial(yaml.safe_dump, {"name": title, "topology": topology}, sort_keys=False)
+    lab = {"name": title, "topology": topology}
     note = (
         f"{len(entries)} containers of '{network.name}'. Arista's switches need your own cEOS "
         "image, and FRR plays all others. A lab checks wiring and BGP, and not PFC, ECN or buffers."
     )
-    return Output({f"{title}.clab.yml": text, **files}, [*source.warnings, note])
+    files = {f"{title}.clab.yml": lambda: yaml.safe_dump(lab, sort_keys=False), **files}
+    return Output(files, [*source.warnings, note])
