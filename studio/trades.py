@@ -2,7 +2,7 @@
 
 from planner.design.workloads import Workload
 from planner.explore.rounds import TIME_TIE
-from planner.explore.trade_offs import Shortfall, Trade, TradeOffs
+from planner.explore.trade_offs import COST_TIE, Shortfall, Trade, TradeOffs
 from planner.wording import counted
 from studio.quantities import quantity
 
@@ -102,7 +102,8 @@ def account_of(found: TradeOffs) -> list[str]:
             f"made {counted(len(progress.outcomes), 'option')}."
         )
     if len(found.unbeaten) > len(found.best):
-        sentences.append(f"Times within {TIME_TIE:.1%} count as equal in the table.")
+        ties = f"Times within {TIME_TIE:.1%} and costs within {COST_TIE:.1%}"
+        sentences.append(f"{ties} count as equal in the table.")
     sentences += _set_aside(found)
     sentences += [f"{name} was left out. {why}" for name, why in space.left_out.items()]
     if (start := progress.outcomes.get(None)) and start.obstacle:

@@ -9,6 +9,8 @@ from planner.explore.rounds import TIME_TIE, Progress
 from planner.facility.power import HOURS_A_YEAR
 from planner.wording import counted
 
+# A saving of less than this is not worth any time.
+COST_TIE = 0.002
 _BILLION = 1e9
 
 
@@ -74,8 +76,13 @@ class TradeOffs:
 
     @cached_property
     def best(self) -> list[Choice]:
-        """Of those, the ones that are more than a cheaper one with a hair's gain in time."""
-        return [self._least_changed_like(each) for each in self._front(TIME_TIE)]
+        """Of those, the ones that gain more than a hair in time or in cost over another."""
+        front = self._front(TIME_TIE)
+        return [
+            self._least_changed_like(each)
+            for each in front
+            if not any(_is_false_economy(each.score, other.score) for other in front)
+        ]
 
     def _least_changed_like(self, choice: Choice) -> Choice:
         slowest = choice.score._replace(time_s=choice.score.time_s * (1 + TIME_TIE))
@@ -153,6 +160,11 @@ class TradeOffs:
             kw=round(score.max_kw - before.max_kw, 3),
             time_share=score.time_s / before.time_s - 1,
         )
+
+
+def _is_false_economy(score: Score, other: Score) -> bool:
+    a_hair_dearer = score._replace(network_cost=score.network_cost * (1 + COST_TIE))
+    return other.matches(a_hair_dearer) and other.time_s * (1 + TIME_TIE) < score.time_s
 
 
 def _cost_of_work(

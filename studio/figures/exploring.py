@@ -22,7 +22,6 @@ def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
             "y": [each.score.time_s for each in choices],
             "hovertext": [_hover(each, currency) for each in choices],
             "hoverinfo": "text",
-            "textposition": "top center",
             "cliponaxis": False,
             **look,
         }
@@ -36,9 +35,12 @@ def trade_offs(found: TradeOffs, currency: str, job: str) -> theme.Plot:
         "colorbar": {"title": {"text": "Peak kW"}, "thickness": 10, "tickformat": ",.1~f"},
         "line": {"color": theme.PAPER, "width": 1},
     }
+    numbers = list(range(1, len(best) + 1))
+    # Neighbours in cost often all but coincide.
+    sides = ["bottom center" if number % 2 else "top center" for number in numbers]
     traces = [
         points("Beaten, or past a limit", others, marker={"size": 6, "color": theme.CALM}),
-        points("Best", best, marker=by_load, text=list(range(1, len(best) + 1))),
+        points("Best", best, marker=by_load, text=numbers, textposition=sides),
     ]
     if found.start:
         mark = {"size": 19, "symbol": "diamond-open", "color": theme.INK, "line": {"width": 2}}

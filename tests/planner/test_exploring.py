@@ -100,6 +100,24 @@ def test_an_options_figures_are_those_of_its_design(balancing):
         assert plan.summary.max_kw == each["max_kw"]
 
 
+@pytest.mark.parametrize(("saving", "is_listed"), [(0.001, False), (0.01, True)])
+def test_a_much_slower_option_is_listed_only_if_it_saves_more_than_a_hair(saving, is_listed):
+    found = ratios()
+    cheapest = found.progress.outcomes[found.best[0].option]
+    cost = cheapest.figures.network_cost * (1 - saving)
+    slower = cheapest.model_copy(
+        update={
+            "option": found.best[1].option,
+            "figures": cheapest.figures.model_copy(update={"network_cost": cost}),
+            "time_s": cheapest.time_s * 4,
+        }
+    )
+    outcomes = (found.progress.outcomes | {slower.option: slower}).values()
+    again = TradeOffs(Progress(found.progress.space, found.search, list(outcomes)))
+    assert again.unbeaten[0].score == slower.score
+    assert again.best[0].score == (slower if is_listed else cheapest).score
+
+
 def test_oversubscription_trades_cost_for_time():
     cheapest, *_, dearest = ratios().best
     assert (cheapest.changes, dearest.option) == (("3:1 leaves", "8 switches"), None)
