@@ -13,7 +13,8 @@ from typing import Any
 from planner import limits
 from planner.explore.options import Option, Outcome, Score
 from planner.explore.search import Search
-from planner.explore.space import Fabric, Space
+from planner.explore.space import Space
+from planner.explore.survey import Fabric
 
 # A gain in time of less than this is not looked for. Cables' lengths alone make as much.
 TIME_TIE = 0.002

@@ -1,8 +1,10 @@
 from typing import Any
 
-from rest_framework import status
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, status
+from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import exception_handler
+from rest_framework.views import APIView, exception_handler
 
 from planner import DesignError
 from studio.jobs.sending import TooManyJobsError
@@ -17,3 +19,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             by_field.setdefault(problem.field or "non_field_errors", []).append(problem.message)
         return Response(by_field, status.HTTP_400_BAD_REQUEST)
     return exception_handler(error, context)
+
+
+@extend_schema(exclude=True)
+class NoSuchRoute(APIView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        raise exceptions.NotFound("There is no such route. All but a file's end with a slash.")

@@ -1,16 +1,27 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from studio.api import exploring, handing_over, readings, reviewing, views
+from studio.api import (
+    errors,
+    exploring,
+    handing_over,
+    history,
+    projects,
+    readings,
+    reviewing,
+    sharing,
+    simulating,
+    starting,
+)
 
 _version = [
-    path("", views.VersionDetail.as_view()),
-    path("files/<str:name>", views.VersionFile.as_view()),
-    path("restore/", views.VersionRestore.as_view()),
-    path("plan-again/", views.VersionRetry.as_view()),
-    path("fork/", views.VersionFork.as_view()),
-    path("comparison/", views.VersionComparison.as_view()),
-    path("comparison/<str:name>", views.ComparisonFile.as_view()),
-    path("simulations/", views.Simulations.as_view()),
+    path("", history.VersionDetail.as_view()),
+    path("files/<str:name>", history.VersionFile.as_view()),
+    path("restore/", history.VersionRestore.as_view()),
+    path("plan-again/", history.VersionRetry.as_view()),
+    path("fork/", projects.VersionFork.as_view()),
+    path("comparison/", history.VersionComparison.as_view()),
+    path("comparison/<str:name>", history.ComparisonFile.as_view()),
+    path("simulations/", simulating.Simulations.as_view()),
     path("exploration/", exploring.ExplorationDetail.as_view()),
     path("hand-over/", handing_over.HandOverDetail.as_view()),
     path("hand-over/<slug:key>.zip", handing_over.HandOverZip.as_view()),
@@ -21,27 +32,27 @@ _version = [
     path("reviews/", reviewing.ReviewList.as_view()),
 ]
 _project: list[URLPattern | URLResolver] = [
-    path("", views.ProjectDetail.as_view()),
-    path("draft/", views.DraftDetail.as_view()),
-    path("versions/", views.VersionList.as_view()),
+    path("", projects.ProjectDetail.as_view()),
+    path("draft/", projects.DraftDetail.as_view()),
+    path("versions/", history.VersionList.as_view()),
     path("versions/<int:number>/", include(_version)),
-    path("members/", reviewing.MemberList.as_view()),
-    path("members/<int:key>/", reviewing.MemberDetail.as_view()),
-    path("invitations/", reviewing.InvitationList.as_view()),
-    path("invitations/<int:key>/", reviewing.InvitationDetail.as_view()),
-    path("links/", reviewing.LinkList.as_view()),
-    path("links/<int:key>/", reviewing.LinkDetail.as_view()),
+    path("members/", sharing.MemberList.as_view()),
+    path("members/<int:key>/", sharing.MemberDetail.as_view()),
+    path("invitations/", sharing.InvitationList.as_view()),
+    path("invitations/<int:key>/", sharing.InvitationDetail.as_view()),
+    path("links/", sharing.LinkList.as_view()),
+    path("links/<int:key>/", sharing.LinkDetail.as_view()),
     path("threads/<int:key>/", reviewing.ThreadDetail.as_view()),
     path("threads/<int:key>/comments/", reviewing.CommentList.as_view()),
     path("activity/", reviewing.EventList.as_view()),
 ]
 
 urlpatterns = [
-    path("catalog/", views.Catalog.as_view()),
-    path("starters/", views.Starters.as_view()),
-    path("invitations/<slug:secret>/", reviewing.Joining.as_view()),
-    path("projects/", views.ProjectList.as_view()),
+    path("catalog/", starting.Catalog.as_view()),
+    path("starters/", starting.Starters.as_view()),
+    path("invitations/<slug:secret>/", sharing.Joining.as_view()),
+    path("projects/", projects.ProjectList.as_view()),
     path("projects/<uuid:project_id>/", include(_project)),
     # Without this, a POST that lacks its final slash would be redirected, and arrive as a GET.
-    path("<path:route>", views.NoSuchRoute.as_view()),
+    path("<path:route>", errors.NoSuchRoute.as_view()),
 ]

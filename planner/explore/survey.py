@@ -1,0 +1,225 @@
+"""Sizing every fabric within the limits, and pruning by arithmetic alone."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Literal
+
+from planner.catalog.catalog import Catalog
+from planner.catalog.parts import Balancing, Switch
+from planner.design.model import Design, LeafPlacement, Topology
+from planner.design.own_parts import with_own_parts
+from planner.design.prices import Prices
+from planner.explore.floors import Floor, floor_of
+from planner.explore.options import Option
+from planner.explore.search import Dimension, Search
+from planner.explore.switches import Shelf
+from planner.fabric.networks import SizedNetwork
+from planner.fitting import fit
+from planner.floor.placing import leaf_placement
+from planner.frozen import Frozen
+from planner.pipeline import check_design
+from planner.plan import Plan
+from planner.simulation.networks import transport_of
+
+Pruning = Literal["unfit", "oversubscribed", "no-flatter", "same", "outdone"]
+
+_GPU_TOPOLOGIES: tuple[Topology, ...] = ("rail-optimized", "top-of-rack")
+_OTHER_TOPOLOGIES: tuple[Topology, ...] = ("dual-homed", "switch-pair", "top-of-rack")
+_PLANES = (1, 2)
+# Like a larger spine, so many are tried only to save a tier.
+_MOST_PLANES = 4
+_RATIOS = (1, 2, 3, 4, 7)
+_PLACEMENTS: tuple[LeafPlacement, ...] = ("in-rack", "mid-row", "end-of-row")
+_LEAST_UPLINK_GBPS = 100
+
+
+class Fabric(Frozen):
+    """Floors are for the whole design."""
+
+    # With the balancing that bounds the time of all others, whether or not it is on offer.
+    probe: Option
+    balancings: tuple[Balancing | None, ...]
+    # Those of them that have queues, and so take long to simulate.
+    slow: tuple[Balancing | None, ...]
+    # Besides the probe's.
+    placements: tuple[LeafPlacement, ...]
+    switch_cost: float
+    floor_cost: float
+    floor_kw: float
+
+
+class Survey:
+    def __init__(self, design: Design, search: Search, catalog: Catalog, rest: Plan) -> None:
+        self._design, self._search, self._shipped = design, search, catalog
+        self._catalog = with_own_parts(catalog, design)
+        self._prices, self._rest = Prices(design.prices, self._catalog), rest.summary
+        self.network = search.network_in(design)
+        self.shelf = Shelf(design, search, self._catalog)
+        networks = check_design(design, catalog)
+        self._own = next(each for each in networks if each.network.id == self.network.id)
+        self.sized = 0
+        self.pruned: Counter[Pruning] = Counter()
+
+    def families(self) -> tuple[tuple[Fabric, ...], ...]:
+        """The cheapest first, and so within each."""
+        families: dict[object, list[Fabric]] = defaultdict(list)
+        built_with: dict[object, list[Switch]] = defaultdict(list)
+        for option, sized in self._sizings():
+            leaf, rivals = sized.switches.leaf, built_with[_wiring_of(sized)]
+            if not self._tolerates(sized):
+                self.pruned["oversubscribed"] += 1
+            elif leaf in rivals:
+                self.pruned["same"] += 1
+            elif any(self.shelf.is_no_worse(each, leaf) for each in rivals):
+                self.pruned["outdone"] += 1
+            else:
+                rivals.append(leaf)
+                families[_family_of(sized)].append(self._fabric(option, sized))
+        in_order = (sorted(each, key=lambda f: round(f.floor_cost)) for each in families.values())
+        return tuple(sorted(map(tuple, in_order), key=lambda family: family[0].floor_cost))
+
+    def allows_the_design(self) -> bool:
+        sized, rack_kw = self._own, self._design.site.rack_power_kw
+        return (
+            all(map(self.shelf.allows, (sized.switches.leaf, sized.switches.spine)))
+            and self._tolerates(sized)
+            and rack_kw <= (self._search.rack_kw or rack_kw)
+        )
+
+    def is_design_slow(self) -> bool:
+        balancing = self.network.balancing_on(self._own.switches.leaf.protocol)
+        return self._has_queues(self._own, balancing)
+
+    def _tolerates(self, sized: SizedNetwork) -> bool:
+        upper = sized.fabric.upper
+        at_spines = upper.spine_downlinks / upper.spine_uplinks if upper.cores else 1
+        ratio = (sized.fabric.counts.oversubscription or 1) * max(at_spines, 1)
+        return round(ratio, 2) <= self._search.oversubscription
+
+    def _options(self, leaf: Switch) -> Iterator[Option]:
+        """Each has the fewest tiers that it can, as another adds switches and no bandwidth."""
+        network, most = self.network, self._search.oversubscription
+        topologies = _GPU_TOPOLOGIES if network.joins_gpus else _OTHER_TOPOLOGIES
+        if network.joins_gpus and self._search.rail_only:
+            topologies += ("rail-only",)
+        modes = (leaf.uplink_ports or leaf.ports).modes
+        speeds = sorted({gbps for _, gbps in modes if gbps >= _LEAST_UPLINK_GBPS}, reverse=True)
+        ratios = sorted({*_RATIOS, most, network.oversubscription or 1})
+        usual: dict[Dimension, Iterable[object]] = {
+            "topology": dict.fromkeys([*topologies, network.topology or topologies[0]]),
+            "planes": sorted({*_PLANES, network.planes}),
+            "uplink_gbps": speeds or [None],
+            "oversubscription": [each for each in ratios if each <= most],
+            "tiers": [None],
+            "leaf_placement": ["auto"],
+        }
+        choices = {key: values for key, values in usual.items() if key not in self._search.keep}
+        # What the design leaves automatic would otherwise follow the other choices.
+        worked_out = {
+            "topology": self._own.network.topology,
+            "tiers": self._own.fabric.counts.tiers,
+            "uplink_gbps": self._own.switches.leaf_uplink.mode.gbps,
+        }
+        first = Option.of(network).but(**worked_out)
+        if "switch" not in self._search.keep:
+            first = first.but(switch=leaf.id, spine_switch=None)
+        if "media" not in self._search.keep:
+            first = first.but(media="auto", prefer="cost")
+        for values in product(*choices.values()):
+            yield first.but(**dict(zip(choices, values, strict=True)))
+
+    def _sizings(self) -> Iterator[tuple[Option, SizedNetwork]]:
+        for leaf in self.shelf.leaves():
+            for option in self._options(leaf):
+                if sized := self._size(option):
+                    yield option, sized
+                tiers = sized.fabric.counts.tiers if sized else math.inf
+                for flatter in self._flatter(option, leaf, tiers):
+                    wider = self._size(flatter)
+                    if wider and wider.fabric.counts.tiers < tiers:
+                        yield flatter, wider
+                    elif wider:
+                        self.pruned["no-flatter"] += 1
+
+    def _flatter(self, option: Option, leaf: Switch, tiers: float) -> Iterator[Option]:
+        """Ways to reach as many nodes with fewer tiers."""
+        for spine in self.shelf.larger_spines(leaf) if tiers > 2 else ():
+            yield option.but(spine_switch=spine.id)
+        if tiers > 1 and "planes" not in self._search.keep and option.planes == _PLANES[-1]:
+            yield option.but(planes=_MOST_PLANES)
+
+    def _fit(self, option: Option, design: Design) -> SizedNetwork | None:
+        changed = self.network.model_copy(update=option.values(self._search))
+        networks = tuple(changed if each.id == changed.id else each for each in design.networks)
+        outcome = fit(design.model_copy(update={"networks": networks}), [changed.id], self._shipped)
+        return None if outcome.obstacles else outcome.networks[0]
+
+    def _size(self, option: Option) -> SizedNetwork | None:
+        self.sized += 1
+        if (sized := self._fit(option, self._design)) and self._balancings(sized):
+            return sized
+        self.pruned["unfit"] += 1
+        return None
+
+    def _floor(self, option: Option, sized: SizedNetwork) -> Floor:
+        """A reserve is sized in full, but today's bill is at least that of today's nodes alone."""
+        today: SizedNetwork | None = sized
+        if sized.has_reserve:
+            pools = tuple(p.model_copy(update={"full_count": None}) for p in self._design.pools)
+            today = self._fit(option, self._design.model_copy(update={"pools": pools}))
+        return floor_of(today, self._prices, self._catalog) if today else Floor()
+
+    def _balancings(self, sized: SizedNetwork) -> tuple[Balancing | None, ...]:
+        leaf, own = sized.switches.leaf, self.network.balancing
+        if sized.fabric.counts.spines:
+            return self.shelf.balancings(leaf, sized.switches.spine)
+        # There is nothing to balance.
+        return (own if own in (leaf.balancing or ()) else None,)
+
+    def _has_queues(self, sized: SizedNetwork, balancing: Balancing | None) -> bool:
+        """Between switches, that is."""
+        if not (sized.fabric.counts.spines and balancing):
+            return False
+        return transport_of(self.network, sized.switches.leaf.protocol, balancing).has_queues
+
+    def _fabric(self, option: Option, sized: SizedNetwork) -> Fabric:
+        floor, balancings = self._floor(option, sized), self._balancings(sized)
+        rest_cost = float(self._rest.network_cost.amount)
+        others = () if "leaf_placement" in self._search.keep else _PLACEMENTS
+        probed = "adaptive" if sized.fabric.counts.spines else balancings[0]
+        return Fabric(
+            probe=option.but(balancing=probed, is_rough=self._has_queues(sized, probed)),
+            balancings=balancings,
+            slow=tuple(each for each in balancings if self._has_queues(sized, each)),
+            placements=tuple(each for each in others if each != leaf_placement(sized)),
+            switch_cost=floor.switch_cost,
+            floor_cost=rest_cost + floor.switch_cost + floor.cabling_cost,
+            floor_kw=self._rest.max_kw + floor.kw,
+        )
+
+
+def _shape_of(sized: SizedNetwork) -> tuple[object, ...]:
+    """Which nodes share a leaf, and the bandwidth that leads on from it."""
+    fabric = sized.fabric
+    uplinks_gbps = fabric.leaf.uplinks * sized.switches.leaf_uplink.mode.gbps
+    leaves = replace(fabric.leaf, uplinks=0, downlinks=0)
+    return fabric.planes, fabric.copies, fabric.counts.tiers, leaves, uplinks_gbps
+
+
+def _family_of(sized: SizedNetwork) -> object:
+    switches = sized.switches
+    return switches.leaf.id, sized.fabric.counts.spines and switches.spine.id, _shape_of(sized)
+
+
+def _wiring_of(sized: SizedNetwork) -> object:
+    """The same for fabrics that differ only in their model of switch."""
+    fabric, switches = sized.fabric, sized.switches
+    own_spine = (
+        switches.spine.id if fabric.counts.spines and switches.spine != switches.leaf else ""
+    )
+    uplinks = fabric.leaf.uplinks and (switches.leaf_uplink, switches.spine_socket, own_spine)
+    downlinks = tuple(sized.downlink_sockets.values())
+    return switches.leaf.protocol, _shape_of(sized), fabric.upper, downlinks, uplinks
