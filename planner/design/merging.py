@@ -37,6 +37,10 @@ class Conflict:
     theirs: str
     can_keep_both: bool = False
 
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return ("ours", "theirs", "both") if self.can_keep_both else ("ours", "theirs")
+
 
 class Merge:
     """Two designs that began as `base`.

@@ -41,6 +41,14 @@ class InAProject(generics.GenericAPIView[Record]):
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
+    def uploaded(self, max_bytes: int) -> bytes:
+        """The body, which is a file. One that is too large comes a byte over, to be refused."""
+        request = self.request
+        body: bytes = request.stream.read(max_bytes + 1) if request.stream else b""
+        if request.content_type.startswith("multipart/") or not body:
+            raise exceptions.ValidationError({"body": "Must be the file itself, and no form."})
+        return body
+
 
 class File(InAProject[Version]):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -8,11 +9,20 @@ from rest_framework.views import APIView, exception_handler
 
 from planner import DesignError
 from studio.jobs.sending import TooManyJobsError
+from studio.projects.versions import StaleParentError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, TooManyJobsError):
         return Response({"detail": str(error)}, status.HTTP_429_TOO_MANY_REQUESTS)
+    if isinstance(error, StaleParentError):
+        # Not an APIException, which would turn its numbers and booleans into text.
+        stale = {
+            "detail": f"parent: {error} Start from that one.",
+            "newest": error.newest.number,
+            "conflicts": [asdict(each) for each in error.conflicts],
+        }
+        return Response(stale, status.HTTP_409_CONFLICT)
     if isinstance(error, DesignError):
         by_field: dict[str, list[str]] = {}
         for problem in error.problems:

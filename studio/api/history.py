@@ -1,6 +1,5 @@
 """Versions, their files and their comparisons."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
@@ -35,17 +34,13 @@ class _Versions(InAProject[Version]):
 class VersionList(_Versions, generics.ListCreateAPIView[Version]):
     """A project's versions, newest first.
 
-    Saving answers 409 unless `parent` is the newest, or with `merge`, unless nothing conflicts.
+    Saving answers 409 unless `parent` is the newest, or with `merge`, unless the `resolution`
+    settles whatever conflicts.
     """
 
     def perform_create(self, serializer: BaseSerializer[Version]) -> None:
         fields = {"message": "", **serializer.validated_data}
-        try:
-            serializer.instance = versions.save_version(self.project, self.user, **fields)
-        except versions.StaleParentError as error:
-            conflicts = [asdict(each) for each in error.conflicts]
-            detail = f"parent: {error} Start from that one."
-            raise Conflict({"detail": detail, "conflicts": conflicts}) from None
+        serializer.instance = versions.save_version(self.project, self.user, **fields)
 
 
 class VersionDetail(_Versions, generics.RetrieveAPIView[Version]):

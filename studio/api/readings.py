@@ -65,9 +65,7 @@ class SnapshotList(InAProject[Snapshot], generics.ListAPIView[Snapshot]):
     def post(self, request: Request, **where: Any) -> Response:
         query = UploadSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        body = request.stream and request.stream.read(limits.MAX_UPLOAD_BYTES + 1)
-        if request.content_type.startswith("multipart/") or not body:
-            raise serializers.ValidationError({"body": "Must be the file itself, and no form."})
+        body = self.uploaded(limits.MAX_UPLOAD_BYTES)
         name, taken = query.validated_data["name"], query.validated_data.get("taken")
         snapshot = snapshots.add_snapshot(self.version, self.user, [(name, body)], taken)
         return Response(SnapshotSerializer(snapshot).data, status.HTTP_201_CREATED)

@@ -73,6 +73,11 @@ class DraftSerializer(serializers.Serializer[Any]):
     parent_version = number_field(min_value=0, required=False)
 
 
+class ResolvedConflictsSerializer(serializers.Serializer[Any]):
+    newest = number_field(help_text="As the 409 that listed the conflicts gave it.")
+    choices = serializers.DictField(child=serializers.ChoiceField(["ours", "theirs", "both"]))
+
+
 class VersionSerializer(serializers.ModelSerializer[Version]):
     design = DesignField()
     # Declared fields are moved off the class, so this does not hide a serializer's own `parent`.
@@ -85,12 +90,13 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
     notice = serializers.SerializerMethodField()
     summary = _record_field(Summary, allow_null=True)
     merge = serializers.BooleanField(write_only=True, default=False)
+    resolution = ResolvedConflictsSerializer(write_only=True, required=False)
     standing = serializers.SerializerMethodField()
 
     class Meta:
         model = Version
         fields = [
-            *("number", "message", "author", "created", "parent", "merge"),
+            *("number", "message", "author", "created", "parent", "merge", "resolution"),
             *("design", "state", "error", "notice", "summary", "standing"),
         ]
         read_only_fields = ["number", "created"]

@@ -5,6 +5,7 @@ from studio.api import (
     exploring,
     handing_over,
     history,
+    prices,
     projects,
     readings,
     reviewing,
@@ -16,6 +17,7 @@ from studio.api import (
 _version = [
     path("", history.VersionDetail.as_view()),
     path("files/<str:name>", history.VersionFile.as_view()),
+    path("prices.csv", prices.PriceSheet.as_view()),
     path("restore/", history.VersionRestore.as_view()),
     path("plan-again/", history.VersionRetry.as_view()),
     path("fork/", projects.VersionFork.as_view()),
@@ -34,6 +36,7 @@ _version = [
 _project: list[URLPattern | URLResolver] = [
     path("", projects.ProjectDetail.as_view()),
     path("draft/", projects.DraftDetail.as_view()),
+    path("draft/prices/", prices.DraftPrices.as_view()),
     path("versions/", history.VersionList.as_view()),
     path("versions/<int:number>/", include(_version)),
     path("members/", sharing.MemberList.as_view()),

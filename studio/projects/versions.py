@@ -1,7 +1,8 @@
 """Creating projects and saving versions, for the pages and the API alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import TypedDict
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -25,6 +26,13 @@ class StaleParentError(Exception):
     def __init__(self, newest: Version, conflicts: Sequence[Conflict] = ()) -> None:
         super().__init__(f"The newest version is {newest.number}, saved by {newest.author}.")
         self.newest, self.conflicts = newest, conflicts
+
+
+class Resolution(TypedDict):
+    """By a conflict's key, whose change is kept. It holds only while `newest` is the newest."""
+
+    newest: int
+    choices: Mapping[str, str]
 
 
 def plannable(design: Design) -> Design:
@@ -95,28 +103,40 @@ def set_archived(project: Project, user: User, is_archived: bool) -> None:
 
 @transaction.atomic
 def save_version(
-    project: Project, author: User, design: Design, message: str, parent: int, merge: bool = False
+    project: Project,
+    author: User,
+    design: Design,
+    message: str,
+    parent: int,
+    merge: bool = False,
+    resolution: Resolution | None = None,
 ) -> Version:
     """`parent` is 0 for a first version. Raises StaleParentError, or DesignError.
 
-    With `merge`, what others have saved since the parent is kept too, unless it conflicts.
+    With `merge`, what others have saved since the parent is kept too, unless it conflicts
+    in a way that the `resolution` leaves open.
     """
     # Saves to one project take turns, so that each sees the one before.
     project = Project.objects.select_for_update().get(pk=project.pk)
     newest = project.newest_version()
     if newest and parent != newest.number:
         base = project.versions.filter(number=parent).first() if merge else None
-        design = _merged(base, design, newest)
+        choices = (
+            resolution["choices"] if resolution and resolution["newest"] == newest.number else {}
+        )
+        design = _merged(base, design, newest, choices)
     if not newest or design.name != newest.design.name:
         Project.objects.filter(pk=project.pk).update(name=design.name)
     return _add_version(project, newest.number + 1 if newest else 1, author, design, message)
 
 
-def _merged(base: Version | None, design: Design, newest: Version) -> Design:
+def _merged(
+    base: Version | None, design: Design, newest: Version, choices: Mapping[str, str]
+) -> Design:
     if base is None:
         raise StaleParentError(newest)
-    merge = Merge(base.design, design, newest.design)
-    if not merge.conflicts:
+    merge = Merge(base.design, design, newest.design, choices)
+    if all(choices.get(each.key) in each.choices for each in merge.conflicts):
         with suppress(DesignError):
             return plannable(merge.design())
     raise StaleParentError(newest, merge.conflicts)

@@ -77,6 +77,7 @@ API = {
                 for each in (
                     "",
                     "files/<name>",
+                    "prices.csv",
                     "comparison/",
                     "comparison/<name>",
                     "simulations/",
@@ -103,7 +104,13 @@ API = {
     },
     "editor": {
         "GET": ["draft/", "links/"],
-        "POST": ["versions/", "links/", VERSION + "restore/", VERSION + "plan-again/"],
+        "POST": [
+            "versions/",
+            "links/",
+            "draft/prices/",
+            VERSION + "restore/",
+            VERSION + "plan-again/",
+        ],
         "PUT": ["draft/"],
         "PATCH": [""],
         "DELETE": ["links/<key>/", VERSION + "readings/<key>/"],

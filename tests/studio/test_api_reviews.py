@@ -1,5 +1,7 @@
 """What the pages do, done through the API."""
 
+import csv
+import io
 import json
 from contextlib import suppress
 from unittest import SkipTest
@@ -51,6 +53,36 @@ def test_a_stale_save_is_merged_only_when_asked_and_names_its_conflicts(call, do
     assert (merged["name"], merged["site"]["feeds"]) == ("First", 3)
     [conflict] = save(409, name="Second")["conflicts"]
     assert (conflict["ours"], conflict["theirs"]) == ("Second", "First")
+
+
+@pytest.mark.parametrize(
+    ("newest", "choice", "name"),
+    [(2, "ours", "Second"), (2, "theirs", "First"), (2, "both", None), (1, "ours", None)],
+)
+def test_a_conflict_is_settled_only_by_a_choice_that_fits_it(call, document, newest, choice, name):
+    call("post", "versions/", 201, {"design": document | {"name": "First"}, "parent": 1})
+    body = {"design": document | {"name": "Second"}, "parent": 1, "merge": True}
+    refused = call("post", "versions/", 409, body)
+    [conflict] = refused["conflicts"]
+    assert (refused["newest"], conflict["can_keep_both"]) == (2, False)
+
+    body["resolution"] = {"newest": newest, "choices": {conflict["key"]: choice}}
+    answer = call("post", "versions/", 201 if name else 409, body)
+    assert answer.get("design", {}).get("name") == name
+
+
+def test_a_versions_price_sheet_is_filled_in_and_imported_into_the_draft(call, api, project):
+    def send(content):
+        url = f"/api/v1/projects/{project.pk}/draft/prices/?name=quote.csv"
+        return api.post(url, content, content_type="text/csv")
+
+    rows = list(csv.DictReader(io.StringIO(call("get", "versions/1/prices.csv", 200).text)))
+    part = rows[0]["part"]
+    assert send(f"part,price,currency\n{part},1200,EUR\n").json()["currency"] == "EUR"
+    refused = send(f"part,price\n{part},dear\n")
+    assert (refused.status_code, "dear" in refused.text) == (400, True)
+    prices = call("get", "draft/", 200)["design"]["prices"]
+    assert (prices["currency"], [each["part"] for each in prices["quotes"]]) == ("EUR", [part])
 
 
 def test_a_draft_is_edited_and_versions_are_installed_compared_restored_and_forked(

@@ -8,14 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from planner import DesignError, limits, views
+from planner import DesignError, limits
 from planner.design.model import PriceList
 from planner.errors import refusal
-from planner.exports.csv import to_csv
-from planner.price_import import read_price_list
 from planner.wording import counted
 from studio.projects.access import get_project, signed_in
 from studio.projects.drafts import editing
+from studio.projects.prices import import_sheet, sheet_of
 from studio.workspace.state import open_workspace
 from studio.workspace.views.attachments import attachment
 
@@ -25,25 +24,23 @@ def export(request: HttpRequest, **where: Any) -> HttpResponse:
     plan = open_workspace(request, **where).plan
     if plan is None:
         raise Http404
-    return attachment(to_csv(views.price_list(plan)), "prices.csv", "text/csv")
+    return attachment(sheet_of(plan), "prices.csv", "text/csv")
 
 
 @require_POST
 def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    workspace = open_workspace(request, project_id)
+    project, user = get_project(request, project_id), signed_in(request)
     try:
         if (file := request.FILES.get("prices")) is None:
             raise refusal("", "Choose a file first.")
         content = file.read(limits.MAX_PRICE_FILE_BYTES + 1)
         currency = request.POST.get("currency", "").strip()
-        prices = read_price_list(content, file.name or "", workspace.catalog, currency)
+        prices = import_sheet(project, user, content, file.name or "", currency)
     except DesignError as error:
         messages.error(request, "No price was imported.")
         for problem in error.problems:
             messages.error(request, str(problem))
     else:
-        with editing(workspace.project, signed_in(request), "Import prices") as edit:
-            edit.draft.sketch["prices"] = prices.model_dump(mode="json", exclude_none=True)
         imported = counted(len(prices.quotes), "price")
         messages.success(request, f"Imported {imported} in {prices.currency}.")
     return redirect("draft-tab", project_id, "bill")
