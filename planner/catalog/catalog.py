@@ -61,6 +61,10 @@ class Catalog(Frozen):
     def __hash__(self) -> int:
         return hash(self.digest)
 
+    def __eq__(self, other: object) -> bool:
+        # Caches are keyed by catalog, and would compare every part of a stored copy on each hit.
+        return isinstance(other, Catalog) and self.digest == other.digest
+
     def replacing(self, **sections: Any) -> "Catalog":
         # `model_copy` would carry over the cached digest and parts.
         return Catalog(**{name: getattr(self, name) for name in Catalog.model_fields} | sections)

@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 
 import pytest
 
@@ -114,3 +115,10 @@ def test_a_bad_part_is_refused_by_its_field(part, message):
     with pytest.raises(DesignError) as refused:
         plan_of(backend_design() | {"parts": [part]})
     assert str(refused.value).startswith(message)
+
+
+def test_a_stored_copy_is_the_same_catalog_until_a_part_differs():
+    stored = Catalog.model_validate_json(CATALOG.model_dump_json())
+    assert stored in {CATALOG}
+    dearer = stored.prices["qm9700"].model_copy(update={"each_usd": Decimal(10**6)})
+    assert stored.replacing(prices=stored.prices | {"qm9700": dearer}) != CATALOG
