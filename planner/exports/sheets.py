@@ -37,6 +37,18 @@ def text_height(text: str, width: int) -> int:
     return _LINE_HEIGHT * sum(len(textwrap.wrap(line, width - 4)) for line in text.splitlines())
 
 
+def _write(sheet: Any, row: int, column: int, value: object, style: Any) -> None:
+    if isinstance(value, Formula):
+        sheet.write_formula(row, column, value.text, style, value.value)
+    elif isinstance(value, str):
+        # `write` would take "{=...}" for an array formula, whatever the options say.
+        sheet.write_string(row, column, value, style)
+    elif isinstance(value, bool):
+        sheet.write_string(row, column, "yes" if value else "no", style)
+    elif value is not None:
+        sheet.write_number(row, column, value, style)
+
+
 class Book:
     def __init__(self, target: Any, title: str) -> None:
         # Users name things, so no text may turn into a formula or a link.
@@ -56,15 +68,7 @@ class Book:
         return sheet
 
     def write(self, sheet: Any, row: int, column: int, value: object, **style: object) -> None:
-        if isinstance(value, Formula):
-            sheet.write_formula(row, column, value.text, self.style(**style), value.value)
-        elif isinstance(value, str):
-            # `write` would take "{=...}" for an array formula, whatever the options say.
-            sheet.write_string(row, column, value, self.style(**style))
-        elif isinstance(value, bool):
-            sheet.write_string(row, column, "yes" if value else "no", self.style(**style))
-        elif value is not None:
-            sheet.write_number(row, column, value, self.style(**style))
+        _write(sheet, row, column, value, self.style(**style))
 
     def table(self, name: str, columns: Sequence[Column], rows: Iterable[dict[str, Any]]) -> Any:
         sheet = self.sheet(name)
@@ -74,15 +78,16 @@ class Book:
             sheet.set_column(index, index, column.width)
             self.write(sheet, 0, index, column.title, **header)
         sheet.set_row(0, 32)
+        looks = [{"num_format": each.number_format, "text_wrap": each.wrap} for each in columns]
+        for_numbers = [self.style(**each) for each in looks]
+        # The indent keeps text clear of a number in the column before.
+        for_text = [self.style(**each, align="left", indent=1) for each in looks]
         last_row = 0
         for last_row, row in enumerate(rows, start=1):
             for index, column in enumerate(columns):
                 value = row[column.key]
-                style = {"num_format": column.number_format, "text_wrap": column.wrap}
-                if isinstance(value, str | bool):
-                    # The indent keeps text clear of a number in the column before.
-                    style |= {"align": "left", "indent": 1}
-                self.write(sheet, last_row, index, value, **style)
+                styles = for_text if isinstance(value, (str, bool)) else for_numbers
+                _write(sheet, last_row, index, value, styles[index])
             if wrapped := [text_height(row[each.key], each.width) for each in columns if each.wrap]:
                 sheet.set_row(last_row, max(wrapped))
         sheet.freeze_panes(1, 0)
