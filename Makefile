@@ -6,7 +6,9 @@ SYNC := $(BIN)/uv sync --frozen --inexact --quiet
 # Tools that load the settings must not leave a data folder in the checkout.
 SCRATCH_DATA := RAILWRIGHT_DATA=build/data
 # A file's tests share slow fixtures. Each process has a core, which more threads would fight over.
-PYTEST := POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# Sorting files by their number of tests would leave a few slow ones for one process to end on.
+PYTEST := POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
+	--dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-system test-postgres test-installed lint format benchmarks
 

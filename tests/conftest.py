@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 
@@ -29,6 +30,12 @@ def pytest_addoption(parser):
         default=Path(sys.executable).with_name("railwright"),
         help="the installed command that system tests run",
     )
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from going through every imported module, time after time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

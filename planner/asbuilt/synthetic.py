@@ -151,8 +151,9 @@ class Cluster:
         is_optical = links["z_module"].is_not_null() | links["cable_part"].str.contains("aoc")
         ports, kept = self._ports(), np.repeat(is_optical.fill_null(False).to_numpy(), 2)
         for day in range(DAYS):
-            values = {key: each[:, day].round(3) for key, each in self.optics.items()}
-            values["pre_fec_ber"] = np.char.mod("%.1e", 10 ** values["pre_fec_ber"])
+            values = {key: pl.Series(each[:, day].round(3)) for key, each in self.optics.items()}
+            error_rates = (10.0 ** values["pre_fec_ber"]).to_list()
+            values["pre_fec_ber"] = pl.Series([f"{each:.1e}" for each in error_rates])
             stamp = self._stamp((DAYS - 1 - day) * DAY_S)
             table = ports.with_columns(time=pl.lit(stamp), **values).filter(kept)
             yield f"optics/{stamp[:10]}.csv", table.write_csv()

@@ -23,6 +23,13 @@ ACCOUNT = {"username": "newcomer", "password1": "eight rails", "password2": "eig
 MARKUP = "<b>&'\"x"
 
 
+@pytest.fixture
+def document(document):
+    """Every test plans it and writes its files, so it is small."""
+    document["pools"][0]["count"] = 16
+    return document
+
+
 @pytest.fixture(autouse=True)
 def _planned(project, work):
     work()
