@@ -10,7 +10,7 @@ SCRATCH_DATA := RAILWRIGHT_DATA=build/data
 PYTEST := POLARS_MAX_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 \
 	--dist loadfile --no-loadscope-reorder
 
-.PHONY: run test test-system test-postgres test-installed lint format benchmarks
+.PHONY: run test test-trials test-system test-postgres test-installed lint format benchmarks
 
 run: $(BIN)/uv
 	$(SYNC)
@@ -19,6 +19,11 @@ run: $(BIN)/uv
 test: $(BIN)/uv
 	$(SYNC) --group test
 	$(PYTEST) --ignore tests/system
+
+# What `test` tries with one seed, over ten.
+test-trials: $(BIN)/uv
+	$(SYNC) --group test
+	$(BIN)/pytest tests/planner -m trial
 
 # Real servers, workers, browsers and routers.
 test-system: $(BIN)/uv

@@ -13,7 +13,6 @@ from tests.designs import backend_design, shared_cluster
 from tests.handing_over import source_of
 from tests.readings import NOW_S, analysed, codes, end, links_of, sheet, snapshot
 
-SEEDS = range(10)
 CODES = {
     planting.swapped: "swapped",
     planting.unplugged: "missing",
@@ -42,11 +41,11 @@ def planted(source, seed, *plants):
     return analysed(source, dict(cluster.files())), devices
 
 
-@pytest.fixture(scope="module")
-def runs(source):
+@pytest.fixture(scope="module", params=[1, pytest.param(10, marks=pytest.mark.trial)])
+def runs(source, request):
     """By fault, or None: for each seed, the report and where the fault is."""
     found = {plant: [] for plant in (None, *CODES)}
-    for seed in SEEDS:
+    for seed in range(request.param):
         with pytest.MonkeyPatch.context() as patch:
             # Most files are the same whatever the fault, and are parsed once.
             patch.setattr(readers, "read", cache(readers.read))
@@ -69,7 +68,7 @@ def test_a_planted_fault_ranks_first_in_nine_runs_of_ten(runs, plant):
         [(each.code, each.device) for each in report.faults[:1]] == [(CODES[plant], device)]
         for report, (device,) in runs[plant]
     ]
-    assert sum(is_first) >= 9
+    assert 10 * sum(is_first) >= 9 * len(is_first)
 
 
 @pytest.fixture(scope="module")
