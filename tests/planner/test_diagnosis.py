@@ -34,16 +34,24 @@ def source():
 
 
 def planted(source, seed, *plants):
-    """The analysis, and the device of each fault."""
+    """The analysis, and the code and device that each fault should be given."""
     cluster = Cluster.healthy(source, seed, NOW_S)
-    directory = cluster.directory
-    devices = [directory.names[directory.ends[plant(cluster)].device] for plant in plants]
-    return analysed(source, dict(cluster.files())), devices
+    faults = [expected(cluster, plant, plant(cluster)) for plant in plants]
+    return analysed(source, dict(cluster.files())), faults
+
+
+def expected(cluster, plant, end):
+    """Dirt that leaves a link within its limits only makes it unlike its peers."""
+    directory, code = cluster.directory, CODES.get(plant)
+    light_dbm, log_errors = (cluster.optics[key][end, -1] for key in ("rx_dbm", "pre_fec_ber"))
+    if plant is planting.dirty_fibre and light_dbm >= -8 and log_errors <= -7:
+        code = "optic-outlier"
+    return code, directory.names[directory.ends[end].device]
 
 
 @pytest.fixture(scope="module", params=[1, pytest.param(10, marks=pytest.mark.trial)])
 def runs(source, request):
-    """By fault, or None: for each seed, the report and where the fault is."""
+    """By fault, or None: for each seed, the report and what it should find."""
     found = {plant: [] for plant in (None, *CODES)}
     for seed in range(request.param):
         with pytest.MonkeyPatch.context() as patch:
@@ -51,8 +59,8 @@ def runs(source, request):
             patch.setattr(readers, "read", cache(readers.read))
             patch.setattr(drift, "settings", cache(drift.settings))
             for plant, own in found.items():
-                analysis, devices = planted(source, seed, *filter(None, [plant]))
-                own.append((analysis.report, devices))
+                analysis, faults = planted(source, seed, *filter(None, [plant]))
+                own.append((analysis.report, faults))
     return found
 
 
@@ -65,8 +73,8 @@ def test_a_healthy_cluster_raises_nothing(source, runs):
 @pytest.mark.parametrize("plant", CODES, ids=lambda plant: plant.__name__)
 def test_a_planted_fault_ranks_first_in_nine_runs_of_ten(runs, plant):
     is_first = [
-        [(each.code, each.device) for each in report.faults[:1]] == [(CODES[plant], device)]
-        for report, (device,) in runs[plant]
+        [(each.code, each.device) for each in report.faults[:1]] == faults
+        for report, faults in runs[plant]
     ]
     assert 10 * sum(is_first) >= 9 * len(is_first)
 
@@ -92,7 +100,7 @@ def test_both_ends_views_of_a_bad_link_are_one_fault(troubled):
 
 
 def test_a_question_keeps_the_faults_that_bear_on_its_devices(source, troubled):
-    analysis, (node, *_) = troubled
+    analysis, ((_, node), *_) = troubled
     answered = answer(f"why is {node} slow?", analysis, source)
     assert answered.faults[0].code == "host"
     assert "optic-limit" not in [each.code for each in answered.faults]
